@@ -1,0 +1,288 @@
+//! A mill-game position and its rules.
+
+use super::{
+    Rule, explain,
+    geometry::{ALL_POINTS, bit_at, mill_points, neighbours, point},
+    text,
+};
+use crate::{
+    error::{Error, Result},
+    rules::{Cell, Game, GameSpec, Move, Outcome, Painter, Point, Reason, Side, mix, set_bits},
+};
+
+/// This many slides in a row without a capture draw the game.
+pub(crate) const QUIET_PLY_LIMIT: u16 = 100;
+
+/// A whole turn, in five bits each for where it ends, where it starts and what it takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Action(pub u16);
+
+impl Action {
+    /// Stands for the hand as an origin, and for no capture.
+    pub const NOWHERE: u8 = 31;
+
+    #[inline(always)]
+    pub const fn new(from: u8, to: u8, takes: u8) -> Action {
+        Action(to as u16 | (from as u16) << 5 | (takes as u16) << 10)
+    }
+
+    #[inline(always)]
+    pub const fn to(self) -> u8 {
+        self.0 as u8 & 31
+    }
+
+    #[inline(always)]
+    pub const fn origin(self) -> u8 {
+        (self.0 >> 5) as u8 & 31
+    }
+
+    #[inline(always)]
+    pub const fn takes(self) -> u8 {
+        (self.0 >> 10) as u8 & 31
+    }
+
+    #[inline(always)]
+    pub const fn is_capture(self) -> bool {
+        self.takes() != Action::NOWHERE
+    }
+}
+
+impl From<Action> for Move {
+    fn from(action: Action) -> Move {
+        let written = |bit| (bit != Action::NOWHERE).then(|| point(bit));
+        Move {
+            from: written(action.origin()),
+            to: written(action.to()),
+            takes: written(action.takes()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Board {
+    pub(super) pieces: [u32; 2],
+    pub(super) markers: u32,
+    /// The mover's hand is empty only when both are.
+    pub(super) hands: [u8; 2],
+    pub(super) quiet_plies: u16,
+    pub(super) turn: Side,
+    pub(super) rule: Rule,
+}
+
+impl Board {
+    pub fn new(rule: Rule) -> Board {
+        let hands = [rule.pieces_each(); 2];
+        Board {
+            pieces: [0; 2],
+            markers: 0,
+            hands,
+            quiet_plies: 0,
+            turn: Side::P1,
+            rule,
+        }
+    }
+
+    #[inline(always)]
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    #[inline(always)]
+    pub fn pieces(&self, side: Side) -> u32 {
+        self.pieces[side.index()]
+    }
+
+    #[inline(always)]
+    pub fn markers(&self) -> u32 {
+        self.markers
+    }
+
+    #[inline(always)]
+    pub fn hand(&self, side: Side) -> u8 {
+        self.hands[side.index()]
+    }
+
+    /// Pieces on the board and in hand.
+    #[inline(always)]
+    pub fn material(&self, side: Side) -> u32 {
+        self.pieces(side).count_ones() + u32::from(self.hand(side))
+    }
+
+    #[inline(always)]
+    pub fn empty(&self) -> u32 {
+        ALL_POINTS & !(self.pieces[0] | self.pieces[1] | self.markers)
+    }
+
+    #[inline(always)]
+    pub fn is_placing(&self) -> bool {
+        self.hands != [0, 0]
+    }
+
+    #[inline(always)]
+    pub fn flies(&self, side: Side) -> bool {
+        self.rule.three_pieces_fly() && !self.is_placing() && self.pieces(side).count_ones() == 3
+    }
+
+    /// The pieces that a mill of the side to move may take.
+    #[inline(always)]
+    pub fn takeable(&self) -> u32 {
+        let enemy = self.pieces(self.turn.other());
+        let loose = enemy & !mill_points(self.rule, enemy);
+        if loose == 0 && !self.rule.mills_always_protect() {
+            enemy
+        } else {
+            loose
+        }
+    }
+
+    /// Visits each move that ends on one of `targets`, whether or not the game is over.
+    #[inline(always)]
+    pub fn for_each_action(&self, targets: u32, mut visit: impl FnMut(Action)) {
+        let (own, targets) = (self.pieces(self.turn), targets & self.empty());
+        let closing = mill_points(self.rule, own);
+        let mut arrive = |from: u8, to: u8| {
+            let closes =
+                closing >> to & 1 == 1 && mill_points(self.rule, own & !(1 << from)) >> to & 1 == 1;
+            match if closes { self.takeable() } else { 0 } {
+                0 => visit(Action::new(from, to, Action::NOWHERE)),
+                victims => set_bits(victims).for_each(|it| visit(Action::new(from, to, it))),
+            }
+        };
+        if self.is_placing() {
+            set_bits(targets).for_each(|to| arrive(Action::NOWHERE, to));
+        } else if self.flies(self.turn) {
+            set_bits(targets).for_each(|to| set_bits(own).for_each(|from| arrive(from, to)));
+        } else {
+            for to in set_bits(targets & neighbours(self.rule, own)) {
+                set_bits(own & neighbours(self.rule, 1 << to)).for_each(|from| arrive(from, to));
+            }
+        }
+    }
+}
+
+impl Game for Board {
+    type Action = Action;
+
+    fn spec(&self) -> GameSpec {
+        GameSpec::Chengsan { rule: self.rule }
+    }
+
+    #[inline(always)]
+    fn turn(&self) -> Side {
+        self.turn
+    }
+
+    fn actions(&self) -> Vec<Action> {
+        let mut actions = Vec::with_capacity(32);
+        if self.outcome().is_none() {
+            self.for_each_action(ALL_POINTS, |action| actions.push(action));
+        }
+        actions
+    }
+
+    #[inline(always)]
+    fn play(&mut self, action: Action) {
+        let (mover, enemy) = (self.turn, self.turn.other());
+        let taken = 1 << action.takes() & ALL_POINTS;
+        self.pieces[mover.index()] ^= (1 << action.origin() | 1 << action.to()) & ALL_POINTS;
+        self.pieces[enemy.index()] ^= taken;
+        self.turn = enemy;
+        if !self.is_placing() {
+            self.quiet_plies = if taken == 0 { self.quiet_plies + 1 } else { 0 };
+            return;
+        }
+        self.quiet_plies = 0;
+        self.hands[mover.index()] -= 1;
+        if self.rule.has_markers() {
+            self.markers |= taken;
+        }
+        if !self.is_placing() {
+            self.markers = 0;
+            self.turn = self.rule.first_slider();
+        } else if self.hand(enemy) == 0 {
+            // Only a set-up position has hands this uneven. Placing goes on until both are empty.
+            self.turn = mover;
+        }
+    }
+
+    fn check(&self, written: Move) -> Result<Action> {
+        let legal = self
+            .actions()
+            .into_iter()
+            .find(|&action| Move::from(action) == written);
+        legal.ok_or_else(|| Error::IllegalMove(explain::why_illegal(self, written)))
+    }
+
+    #[inline(always)]
+    fn outcome(&self) -> Option<Outcome> {
+        if let Some(loser) = Side::BOTH.into_iter().find(|&side| self.material(side) < 3) {
+            Some(Outcome::win(loser.other(), Reason::TooFew))
+        } else if self.is_placing() {
+            None
+        } else if self.empty() == 0 {
+            Some(Outcome::win(Side::P2, Reason::BoardFull))
+        } else if neighbours(self.rule, self.pieces(self.turn)) & self.empty() == 0
+            && !self.flies(self.turn)
+        {
+            Some(Outcome::win(self.turn.other(), Reason::Blocked))
+        } else {
+            (self.quiet_plies >= QUIET_PLY_LIMIT).then_some(Outcome::draw(Reason::NoCapture))
+        }
+    }
+
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        let pieces = u64::from(self.pieces[0]) | u64::from(self.pieces[1]) << 24;
+        let hands = u64::from(self.hands[0]) | u64::from(self.hands[1]) << 4;
+        let state = hands | (self.turn as u64) << 8 | (self.rule as u64) << 9;
+        mix((pieces | state << 48) ^ u64::from(self.markers).wrapping_mul(0xd6e8_feb8_6659_fd93))
+    }
+
+    fn fen(&self) -> String {
+        text::write_fen(self)
+    }
+
+    fn with_fen(&self, fen: &str) -> Result<Board> {
+        text::parse_fen(self.rule, fen)
+    }
+
+    fn cell(&self, point: Point) -> Option<Cell> {
+        let mask = 1 << bit_at(point)?;
+        Some(
+            match Side::BOTH
+                .into_iter()
+                .find(|&side| self.pieces(side) & mask != 0)
+            {
+                Some(side) => Cell::Piece(side),
+                None if self.markers & mask != 0 => Cell::Marker,
+                None => Cell::Empty,
+            },
+        )
+    }
+
+    fn draw(&self, paint: Painter) -> String {
+        text::draw(self, paint)
+    }
+
+    fn details(&self) -> Vec<(&'static str, String)> {
+        let [stones, sticks] = self.pieces.map(u32::count_ones);
+        vec![
+            (
+                "phase",
+                if self.is_placing() {
+                    "placing"
+                } else {
+                    "moving"
+                }
+                .into(),
+            ),
+            ("hand", format!("{}-{}", self.hands[0], self.hands[1])),
+            ("pieces", format!("{stones}-{sticks}")),
+        ]
+    }
+
+    #[inline(always)]
+    fn reversible_plies(&self) -> usize {
+        self.quiet_plies.into()
+    }
+}

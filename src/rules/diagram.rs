@@ -1,0 +1,46 @@
+//! What stands on a point, and the drawing of a square board.
+
+use super::{Game, Point, Side, notation::column_letter};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cell {
+    Empty,
+    Piece(Side),
+    /// A piece taken during placing in Cheng San Qi. It belongs to nobody.
+    Marker,
+}
+
+impl Cell {
+    pub fn symbol(self) -> char {
+        match self {
+            Cell::Empty => '.',
+            Cell::Piece(side) => side.symbol(),
+            Cell::Marker => '*',
+        }
+    }
+}
+
+/// Draws one point, three columns wide.
+pub(crate) type Painter<'a> = &'a dyn Fn(Point, Cell) -> String;
+
+/// Draws a square board whose rows, from the top, are `rows`.
+pub(super) fn draw_grid(
+    board: &impl Game,
+    size: u8,
+    rows: impl Iterator<Item = u8>,
+    paint: Painter,
+) -> String {
+    let letters: String = (0..size)
+        .map(|column| format!("  {}", column_letter(column)))
+        .collect();
+    let mut lines = vec![format!("  {letters}")];
+    for row in rows {
+        let cells: String = (0..size)
+            .map(|column| Point::new(column, row))
+            .filter_map(|point| Some(paint(point, board.cell(point)?)))
+            .collect();
+        lines.push(format!("{:>2} {cells} {}", row + 1, row + 1));
+    }
+    lines.push(format!("  {letters}"));
+    lines.join("\n")
+}

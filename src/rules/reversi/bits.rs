@@ -1,0 +1,55 @@
+//! Portable move generation on bitboards.
+
+const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+
+/// Each axis's shift, with the squares where a disc can be flanked along it without wrapping.
+const AXES: [(u32, u64); 4] = [
+    (1, INNER_COLUMNS),
+    (8, u64::MAX),
+    (7, INNER_COLUMNS),
+    (9, INNER_COLUMNS),
+];
+
+/// The unbroken runs of `flankable` discs that start next to `seeds`: upwards, and downwards.
+#[inline(always)]
+fn runs(seeds: u64, flankable: u64, shift: u32) -> (u64, u64) {
+    let (mut up, mut down) = (flankable & (seeds << shift), flankable & (seeds >> shift));
+    up |= flankable & (up << shift);
+    down |= flankable & (down >> shift);
+    let pairs = flankable & (flankable << shift);
+    for _ in 0..2 {
+        up |= pairs & (up << (2 * shift));
+        down |= (pairs >> shift) & (down >> (2 * shift));
+    }
+    (up, down)
+}
+
+/// The squares where `own` can place.
+#[inline(always)]
+pub(crate) fn placements(own: u64, other: u64) -> u64 {
+    let mut ends = 0;
+    for (shift, inner) in AXES {
+        let (up, down) = runs(own, other & inner, shift);
+        ends |= up << shift | down >> shift;
+    }
+    ends & !(own | other)
+}
+
+/// The discs that `own` turns by placing on an empty square.
+#[inline(always)]
+pub(crate) fn flips(own: u64, other: u64, square: u8) -> u64 {
+    let mut turned = 0;
+    for (shift, inner) in AXES {
+        let (up, down) = runs(1 << square, other & inner, shift);
+        turned |= if (up << shift) & own != 0 { up } else { 0 };
+        turned |= if (down >> shift) & own != 0 { down } else { 0 };
+    }
+    turned
+}
+
+/// The margin of a finished game for `own`. Empty squares go to the winner.
+#[inline(always)]
+pub(crate) fn final_margin(own: u64, other: u64) -> i32 {
+    let lead = own.count_ones() as i32 - other.count_ones() as i32;
+    lead + lead.signum() * (own | other).count_zeros() as i32
+}
