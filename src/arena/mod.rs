@@ -1,0 +1,1 @@
+//! Matches between engines: child processes, the referee, the journal and its statistics.

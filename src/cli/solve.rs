@@ -1,0 +1,10 @@
+//! The solve subcommands.
+
+use std::process::ExitCode;
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {}
+
+pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {}
+}

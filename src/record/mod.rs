@@ -1,0 +1,1 @@
+//! Game records: reading and writing the formats that people keep games in.

@@ -1,0 +1,4 @@
+//! The messages of each protocol, parsed and formatted. No rules and no search.
+
+pub(crate) mod native;
+pub(crate) mod replies;

@@ -1,0 +1,1 @@
+//! What engines say, as a referee reads it.
