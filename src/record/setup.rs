@@ -1,0 +1,99 @@
+//! Stones that were put on a square board, not played.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    error::{Error, Result},
+    rules::{Cell, GameSpec, Point, Position, Side},
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Setup {
+    spec: GameSpec,
+    stones: BTreeMap<Point, Side>,
+    pub turn: Side,
+}
+
+impl Setup {
+    /// The stones that stand in `position`.
+    pub fn of(position: &Position) -> Setup {
+        let owned = |point| match position.cell(point)? {
+            Cell::Piece(side) => Some((point, side)),
+            _ => None,
+        };
+        let rows = rows_from_top(position.spec());
+        Setup {
+            spec: position.spec(),
+            stones: rows.concat().into_iter().filter_map(owned).collect(),
+            turn: position.turn(),
+        }
+    }
+
+    pub fn owner(&self, point: Point) -> Option<Side> {
+        self.stones.get(&point).copied()
+    }
+
+    /// Puts a stone on a point, or clears the point.
+    pub fn put(&mut self, point: Point, owner: Option<Side>) -> Result<()> {
+        if point.column.max(point.row) >= side_length(self.spec) {
+            return Err(Error::BadPosition(format!("{point} is off the board")));
+        }
+        match owner {
+            Some(side) => self.stones.insert(point, side),
+            None => self.stones.remove(&point),
+        };
+        Ok(())
+    }
+
+    /// The rows from the top, with a symbol for `p1`, one for `p2` and one for an empty point.
+    pub fn rows(&self, symbols: [&str; 3]) -> Vec<String> {
+        let symbol = |&point: &Point| symbols[self.owner(point).map_or(2, Side::index)];
+        let rows = rows_from_top(self.spec).into_iter();
+        rows.map(|row| row.iter().map(symbol).collect()).collect()
+    }
+
+    pub fn position(&self) -> Result<Position> {
+        let write_row = |row: &String| -> String {
+            let runs = row.as_bytes().chunk_by(|left, right| left == right);
+            runs.map(|run| match run[0] {
+                b'.' => run.len().to_string(),
+                stone => char::from(stone).to_string().repeat(run.len()),
+            })
+            .collect()
+        };
+        let rows: Vec<String> = self.rows(["x", "o", "."]).iter().map(write_row).collect();
+        Position::start(self.spec).with_fen(&format!("{} {}", rows.join("/"), self.turn.symbol()))
+    }
+}
+
+/// The number of rows, and of columns, that a game's points lie on.
+pub(crate) fn side_length(spec: GameSpec) -> u8 {
+    match spec {
+        GameSpec::Gomoku { size, .. } => size,
+        GameSpec::Reversi => 8,
+        GameSpec::Chengsan { .. } => 7,
+    }
+}
+
+/// The points in the order that they are drawn.
+pub(super) fn rows_from_top(spec: GameSpec) -> Vec<Vec<Point>> {
+    let size = side_length(spec);
+    let row = |row| (0..size).map(|column| Point::new(column, row)).collect();
+    match spec {
+        GameSpec::Reversi => (0..size).map(row).collect(),
+        _ => (0..size).rev().map(row).collect(),
+    }
+}
+
+/// The position before the first move.
+pub(crate) fn first_position(position: &Position) -> Position {
+    let mut first = position.clone();
+    // Every move that was played can be undone.
+    let _ = first.undo(position.ply());
+    first
+}
+
+/// Whether the game began anywhere but at the usual start.
+pub(super) fn is_set_up(position: &Position) -> bool {
+    position.start_fen() != Position::start(position.spec()).fen()
+}
