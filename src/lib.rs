@@ -1,13 +1,24 @@
 //! An engine for Gomoku, Reversi and Cheng San Qi.
+//!
+//! A [`Position`] knows the rules, and an [`Engine`] searches it. Most users run the `tristone`
+//! binary instead, and talk to it as `protocol.md` describes.
+
+#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 mod arena;
+mod brains;
 mod cli;
+mod engine;
 mod error;
 mod record;
 mod rules;
+mod search;
+mod train;
 mod wire;
 
 #[doc(hidden)]
 pub use cli::run_command_line;
+pub use engine::Engine;
 pub use error::Error;
 pub use rules::{Move, Outcome, Position, Reason, Side};
+pub use search::{Effort, Event, Limits, Line, Score, StopToken};

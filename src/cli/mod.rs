@@ -3,6 +3,7 @@
 mod arena;
 mod people;
 mod solve;
+mod train;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,7 @@ enum Command {
     Arena(arena::Command),
     #[command(flatten)]
     Solve(solve::Command),
+    Train(train::Args),
 }
 
 /// Runs the `tristone` binary. Not part of the library's interface.
@@ -34,6 +36,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::People(command)) => people::run(command),
         Some(Command::Arena(command)) => arena::run(command),
         Some(Command::Solve(command)) => solve::run(command),
+        Some(Command::Train(args)) => train::run(args).map(|()| ExitCode::SUCCESS),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

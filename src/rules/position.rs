@@ -115,6 +115,11 @@ impl Position {
         with_history!(&mut self.history, it => it.play_all(moves, passes))
     }
 
+    /// Says why a move is illegal, if it is.
+    pub(crate) fn check(&self, written: Move) -> Result<()> {
+        with_history!(&self.history, it => it.check(written).map(drop))
+    }
+
     /// Fails with `game-over`, and the result in words, once the game has ended.
     pub(crate) fn check_running(&self) -> Result<()> {
         with_history!(&self.history, it => it.check_running())

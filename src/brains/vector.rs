@@ -1,0 +1,31 @@
+//! Chooses between the AVX2 code and the portable code, once, at run time.
+
+use std::sync::LazyLock;
+
+/// Set this environment variable to anything but `0` to use the portable code everywhere.
+const PORTABLE_VARIABLE: &str = "TRISTONE_PORTABLE";
+
+static HAS_AVX2: LazyLock<bool> = LazyLock::new(|| {
+    let is_declined = std::env::var_os(PORTABLE_VARIABLE).is_some_and(|value| value != "0");
+    !is_declined && processor_has_avx2()
+});
+
+#[cfg(target_arch = "x86_64")]
+fn processor_has_avx2() -> bool {
+    use std::arch::is_x86_feature_detected as has;
+    has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt")
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn processor_has_avx2() -> bool {
+    false
+}
+
+/// Whether code compiled for `avx2,bmi1,bmi2,lzcnt,popcnt` may run.
+pub(crate) fn has_avx2() -> bool {
+    *HAS_AVX2
+}
+
+pub(crate) fn path_name() -> &'static str {
+    if has_avx2() { "avx2" } else { "portable" }
+}

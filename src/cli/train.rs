@@ -1,0 +1,86 @@
+//! `tristone train`: self-play, then weights fitted to it.
+
+use std::{fs, path::PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::{
+    engine::{STACK_BYTES, default_threads},
+    rules::GameSpec,
+    train::{FitOptions, SelfPlay, generate, read_games, trainer},
+};
+
+/// Play self-play games, and fit a game's weights to them
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The game and its settings, as after newgame: gomoku rule renju
+    #[arg(required = true)]
+    game: Vec<String>,
+    /// The file of games. It grows, and a run that was cut short resumes from it
+    #[arg(long, value_name = "FILE")]
+    data: PathBuf,
+    /// How many games of these settings and this seed the file should hold
+    #[arg(long, default_value_t = 0)]
+    games: u64,
+    /// The nodes searched for each move
+    #[arg(long, default_value_t = 5000)]
+    nodes: u64,
+    /// Chooses the openings, and the order of fitting
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Fit weights to all of the file's games of this game, and write them here
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// The passes over the games while fitting
+    #[arg(long)]
+    epochs: Option<u32>,
+    /// [default: the cores available]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let spec: GameSpec = args.game.join(" ").parse()?;
+    if args.games == 0 && args.out.is_none() {
+        bail!("nothing to do: give --games to play, --out to fit, or both");
+    }
+    if args.out.as_ref().is_some_and(|out| {
+        out.canonicalize().ok() == args.data.canonicalize().ok() && out.exists()
+            || *out == args.data
+    }) {
+        bail!("--out would overwrite the games in --data");
+    }
+    let threads = args.threads.map_or_else(default_threads, usize::from);
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(STACK_BYTES)
+        .build_global()?;
+    if args.games > 0 {
+        generate(
+            SelfPlay {
+                spec,
+                seed: args.seed,
+                games: args.games,
+                nodes: args.nodes,
+            },
+            &args.data,
+        )?;
+    }
+    let Some(out) = args.out else {
+        return Ok(());
+    };
+    let (mut games, _) = read_games(&args.data)?;
+    games.retain(|game| game.spec.name() == spec.name());
+    if games.is_empty() {
+        bail!("{} holds no {} game", args.data.display(), spec.name());
+    }
+    eprintln!("fitting to {} games", games.len());
+    let weights = trainer(spec).fit(
+        &games,
+        &FitOptions {
+            seed: args.seed,
+            epochs: args.epochs,
+        },
+    )?;
+    fs::write(&out, weights).with_context(|| format!("cannot write {}", out.display()))
+}

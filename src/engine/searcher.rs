@@ -1,0 +1,101 @@
+//! All that searches remember: the hash table and each thread's brain.
+
+use std::time::Instant;
+
+use crate::{
+    brains::Teams,
+    error::{Error, Result},
+    rules::{GameSpec, Position},
+    search::{Limits, Line, Request, StopToken, Style, Table},
+};
+
+pub(crate) struct Searcher {
+    table: Table,
+    teams: Teams,
+    /// Each game has table entries of its own kind, so another game starts afresh.
+    game: Option<GameSpec>,
+}
+
+impl Searcher {
+    pub fn new(hash_mib: usize) -> Result<Searcher> {
+        Ok(Searcher {
+            table: allocate(hash_mib)?,
+            teams: Teams::default(),
+            game: None,
+        })
+    }
+
+    pub fn resize(&mut self, hash_mib: usize) -> Result<()> {
+        self.table = allocate(hash_mib)?;
+        Ok(())
+    }
+
+    pub fn forget(&mut self) {
+        self.table.clear();
+        self.teams = Teams::default();
+    }
+
+    /// Searches at full strength on the calling thread alone, and reports nothing on the way.
+    pub fn search_alone(&mut self, position: &Position, limits: &Limits) -> Line {
+        let (style, started, stop) = (Style::default(), Instant::now(), &StopToken::new());
+        self.search(
+            position,
+            &Request {
+                limits,
+                style,
+                seed: 0,
+                started,
+                stop,
+                report: &|_| (),
+            },
+        )
+    }
+
+    /// Searches on the calling thread, and on its rayon pool if the request has more threads.
+    pub fn search(&mut self, position: &Position, request: &Request) -> Line {
+        if self
+            .game
+            .replace(position.spec())
+            .is_some_and(|old| old != position.spec())
+        {
+            self.forget();
+        }
+        let best = self.teams.search(position, &mut self.table, request);
+        log::debug!("{} in {}: {best:?}", position.spec(), position.fen());
+        best
+    }
+}
+
+fn allocate(mib: usize) -> Result<Table> {
+    // The system would grant far more than it has, and kill the process once the table fills.
+    if let Some(available) = available_mib().filter(|&available| mib > available) {
+        return Err(Error::Limit(format!(
+            "Hash {mib} is more than the {available} MiB available"
+        )));
+    }
+    Table::new(mib.saturating_mul(1 << 20))
+        .map_err(|cause| Error::Limit(format!("cannot get {mib} MiB for Hash: {cause}")))
+}
+
+/// What Linux says this process can have. Other systems refuse an allocation that is too large.
+fn available_mib() -> Option<usize> {
+    let read = |path| std::fs::read_to_string(path).ok();
+    let meminfo = read("/proc/meminfo")?;
+    let line = meminfo
+        .lines()
+        .find_map(|line| line.strip_prefix("MemAvailable:"))?;
+    let free = line
+        .trim()
+        .trim_end_matches("kB")
+        .trim()
+        .parse::<u64>()
+        .ok()?
+        >> 10;
+    let container_limits = [
+        "/sys/fs/cgroup/memory.max",
+        "/sys/fs/cgroup/memory/memory.limit_in_bytes",
+    ]
+    .into_iter()
+    .filter_map(|path| Some(read(path)?.trim().parse::<u64>().ok()? >> 20));
+    container_limits.fold(free, u64::min).try_into().ok()
+}

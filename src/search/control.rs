@@ -1,0 +1,203 @@
+//! What the threads of one search share, and how each counts nodes and learns that it must stop.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use super::{Effort, Event, Table, clock::Budget};
+
+/// Half the promised second, so that a slow poll cannot break the promise.
+const PROGRESS_EVERY_MS: u64 = 500;
+
+/// Ends one search from any thread. Clones share the signal.
+#[derive(Clone, Debug, Default)]
+pub struct StopToken(Arc<AtomicBool>);
+
+impl StopToken {
+    /// A token that has not been stopped.
+    pub fn new() -> StopToken {
+        StopToken::default()
+    }
+
+    /// Ends the search at once. It still gives a legal move.
+    pub fn stop(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// The search reached a limit or was told to stop. What it was computing is void.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stopped;
+
+pub(crate) struct Control<'a> {
+    pub table: &'a Table,
+    /// The threads of the rayon pool that the search runs on.
+    pub threads: usize,
+    pub budget: Budget,
+    /// The search is to go on until its result is proven.
+    pub exact: bool,
+    /// When off, the search must equal plain negamax: no pruning, extension or quiescence.
+    pub selective: bool,
+    pub(super) node_limit: u64,
+    pub(super) started: Instant,
+    pub(super) stop: &'a StopToken,
+    pub(super) report: &'a (dyn Fn(Event) + Sync),
+    pub(super) tally: Tally,
+}
+
+/// On a cache line of its own, since the fields beside it are read at every node.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Tally {
+    nodes: AtomicU64,
+    reported_ms: AtomicU64,
+    helpers_dismissed: AtomicBool,
+}
+
+impl Control<'_> {
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// The nodes that the meters have handed in.
+    pub fn nodes(&self) -> u64 {
+        self.tally.nodes.load(Relaxed)
+    }
+
+    pub(super) fn effort(&self) -> Effort {
+        Effort {
+            nodes: self.nodes(),
+            time: self.elapsed(),
+            hash_full: self.table.fullness(),
+        }
+    }
+
+    pub(super) fn dismiss_helpers(&self) {
+        self.tally.helpers_dismissed.store(true, Relaxed);
+    }
+
+    fn must_stop(&self, elapsed: Duration) -> bool {
+        self.stop.is_stopped()
+            || self.nodes() >= self.node_limit
+            || self
+                .budget
+                .deadline
+                .is_some_and(|deadline| elapsed >= deadline)
+    }
+
+    fn report_progress(&self, elapsed: Duration) {
+        let (now, last) = (
+            elapsed.as_millis() as u64,
+            self.tally.reported_ms.load(Relaxed),
+        );
+        if now >= last + PROGRESS_EVERY_MS
+            && self
+                .tally
+                .reported_ms
+                .compare_exchange(last, now, Relaxed, Relaxed)
+                .is_ok()
+        {
+            (self.report)(Event::Progress(self.effort()));
+        }
+    }
+}
+
+/// One task's node counter. It looks at the clock a few thousand times a second, however slow the
+/// nodes are: the first touches of a large hash table make them very slow.
+pub(crate) struct Meter<'a> {
+    pub control: &'a Control<'a>,
+    /// The furthest ply that the task has looked at.
+    pub deepest_ply: usize,
+    uncounted: u64,
+    poll_after: u64,
+    pace: u64,
+    polled_at: Duration,
+    is_helper: bool,
+}
+
+impl<'a> Meter<'a> {
+    const FEWEST_NODES_A_POLL: u64 = 16;
+    const MOST_NODES_A_POLL: u64 = 2048;
+    const POLL_PERIOD: Duration = Duration::from_micros(200);
+
+    pub fn new(control: &'a Control<'a>) -> Meter<'a> {
+        Meter {
+            control,
+            deepest_ply: 0,
+            uncounted: 0,
+            poll_after: Meter::FEWEST_NODES_A_POLL,
+            pace: Meter::FEWEST_NODES_A_POLL,
+            polled_at: control.elapsed(),
+            is_helper: false,
+        }
+    }
+
+    pub(super) fn for_helper(control: &'a Control<'a>) -> Meter<'a> {
+        let mut meter = Meter::new(control);
+        meter.is_helper = true;
+        meter
+    }
+
+    /// Counts one node.
+    #[inline(always)]
+    pub fn tick(&mut self) -> Result<(), Stopped> {
+        self.count(1)
+    }
+
+    #[inline(always)]
+    pub fn count(&mut self, nodes: u64) -> Result<(), Stopped> {
+        self.uncounted += nodes;
+        if self.uncounted >= self.poll_after {
+            self.poll()
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn hand_in(&mut self) {
+        let nodes = std::mem::take(&mut self.uncounted);
+        self.poll_after = self.poll_after.saturating_sub(nodes);
+        self.control.tally.nodes.fetch_add(nodes, Relaxed);
+    }
+
+    #[cold]
+    pub fn poll(&mut self) -> Result<(), Stopped> {
+        self.hand_in();
+        let control = self.control;
+        let now = control.elapsed();
+        if control.must_stop(now)
+            || (self.is_helper && control.tally.helpers_dismissed.load(Relaxed))
+        {
+            self.poll_after = 0;
+            return Err(Stopped);
+        }
+        control.report_progress(now);
+        let was_quick = now.saturating_sub(self.polled_at) < Meter::POLL_PERIOD;
+        let pace = if was_quick {
+            self.pace * 2
+        } else {
+            self.pace / 4
+        };
+        self.pace = pace.clamp(Meter::FEWEST_NODES_A_POLL, Meter::MOST_NODES_A_POLL);
+        // Ending on the very node keeps a search with a node limit repeatable.
+        self.poll_after = self
+            .pace
+            .min(control.node_limit.saturating_sub(control.nodes()));
+        self.polled_at = now;
+        Ok(())
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.hand_in();
+    }
+}

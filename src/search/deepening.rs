@@ -1,0 +1,199 @@
+//! One thread's iterative deepening: MultiPV, reports, and when to stop.
+
+use std::iter;
+
+use super::{
+    ActionOf, Brain, Event, Iteration, Line, Meter, Score, Stopped, Value, is_loss, is_win,
+    root::{RootMove, RootSearch},
+    value::plies_to_end,
+    win_at,
+};
+
+/// A timed search that has proven a result looks this many passes further for a shorter win.
+const PASSES_AFTER_PROOF: u32 = 4;
+
+pub(super) struct Deepening<'a, B: Brain> {
+    pub brain: &'a mut B,
+    pub moves: Vec<RootMove<ActionOf<B>>>,
+    pub meter: Meter<'a>,
+    /// How many of the best moves get a score.
+    pub lines: usize,
+    pub max_depth: u32,
+}
+
+impl<B: Brain> Deepening<'_, B> {
+    /// Fills the shared table until the main thread needs no more help.
+    pub fn help(mut self) -> Result<(), Stopped> {
+        let mut last = None;
+        while let Some(iteration) = self.next(last).filter(|it| !it.splits) {
+            self.meter.poll()?;
+            (0..self.lines).try_for_each(|index| self.find_line(index, iteration))?;
+            last = Some((iteration, self.moves[0].value));
+        }
+        Ok(())
+    }
+
+    /// Searches until a limit is reached, and returns the best line.
+    pub fn lead(mut self) -> Line {
+        let was_cut_short = self.deepen().is_err();
+        if was_cut_short {
+            self.avoid_known_loss();
+        }
+        let best = self.line(0);
+        if was_cut_short || self.moves[0].depth == 0 {
+            (self.meter.control.report)(Event::Line(best.clone()));
+        }
+        best
+    }
+
+    fn next(&mut self, last: Option<(Iteration, Value)>) -> Option<Iteration> {
+        self.meter.hand_in();
+        self.brain
+            .next_iteration(last, self.meter.control)
+            .filter(|it| it.depth <= self.max_depth)
+    }
+
+    fn find_line(&mut self, index: usize, iteration: Iteration) -> Result<(), Stopped> {
+        let moves = &mut self.moves[index..];
+        RootSearch {
+            brain: self.brain,
+            moves,
+            iteration,
+            meter: &mut self.meter,
+        }
+        .find_best()
+    }
+
+    fn deepen(&mut self) -> Result<(), Stopped> {
+        let control = self.meter.control;
+        let mut last = None;
+        let (mut steady_passes, mut proven_passes) = (0, 0);
+        while let Some(iteration) = self.next(last) {
+            if iteration.splits {
+                control.dismiss_helpers();
+            }
+            let (old_action, old_score) = (self.moves[0].action, self.moves[0].value.score);
+            self.iterate(iteration)?;
+            let RootMove { action, value, .. } = self.moves[0];
+            let is_steady = action == old_action && value.score > old_score - 2 * B::ASPIRATION;
+            steady_passes = if is_steady { steady_passes + 1 } else { 0 };
+            let shown = &self.moves[..self.lines];
+            if shown
+                .iter()
+                .all(|it| it.value.is_exact() || it.value.is_decisive())
+            {
+                proven_passes += 1;
+                if self.proof_is_enough(iteration, proven_passes) {
+                    break;
+                }
+            }
+            if self.has_used_its_time(steady_passes) {
+                break;
+            }
+            self.meter.poll()?;
+            last = Some((iteration, value));
+        }
+        Ok(())
+    }
+
+    fn iterate(&mut self, iteration: Iteration) -> Result<(), Stopped> {
+        (0..self.lines).try_for_each(|index| self.find_line(index, iteration))?;
+        if self.lines > 1 {
+            self.moves[..self.lines].sort_by_key(|it| -it.value.score);
+        }
+        if !self.moves[0].value.is_decisive() && self.meter.control.selective {
+            self.consult_solver()?;
+        }
+        for index in 0..self.lines {
+            (self.meter.control.report)(Event::Line(self.line(index)));
+        }
+        Ok(())
+    }
+
+    fn consult_solver(&mut self) -> Result<(), Stopped> {
+        let actions: Vec<_> = self.moves.iter().map(|it| it.action).collect();
+        if let Some((plies, line)) = self.brain.prove(&actions, &mut self.meter)?
+            && let Some(index) = actions
+                .iter()
+                .position(|action| line.first() == Some(action))
+        {
+            let depth = self.moves[0].depth;
+            self.moves[..=index].rotate_right(1);
+            let front = &mut self.moves[0];
+            (front.value, front.depth) = (Value::proven(win_at(plies)), depth);
+            front.continuation = line[1..].to_vec();
+        }
+        Ok(())
+    }
+
+    /// Whether to stop now that every line shown is proven.
+    fn proof_is_enough(&self, iteration: Iteration, proven_passes: u32) -> bool {
+        let control = self.meter.control;
+        let shown = &self.moves[..self.lines];
+        let Some(longest) = shown
+            .iter()
+            .filter_map(|it| plies_to_end(it.value.score))
+            .max()
+        else {
+            return true;
+        };
+        let is_timed = control.budget.deadline.is_some();
+        let has_looked_further =
+            proven_passes > PASSES_AFTER_PROOF && iteration.depth as i32 >= longest;
+        control.exact || (is_timed && has_looked_further)
+    }
+
+    fn has_used_its_time(&self, steady_passes: u32) -> bool {
+        let control = self.meter.control;
+        let elapsed = control.elapsed();
+        let survivors = self.moves.iter().filter(|it| !it.is_lost).count();
+        let is_forced =
+            self.moves.len() == 1 || (survivors == 1 && !is_win(self.moves[0].value.score));
+        if is_forced && self.lines == 1 && !control.exact {
+            return control
+                .budget
+                .deadline
+                .is_some_and(|deadline| elapsed > deadline / 16);
+        }
+        // The next pass costs about as much as all before it, so these average out near the target.
+        let part = match steady_passes {
+            0 => 1.1,
+            1..=3 => 0.7,
+            _ => 0.5,
+        };
+        control
+            .budget
+            .target
+            .is_some_and(|target| elapsed > target.mul_f64(part))
+    }
+
+    /// If time ran out just after the favourite was refuted, any untried move is better.
+    fn avoid_known_loss(&mut self) {
+        let Self { moves, .. } = self;
+        let (value, depth) = (moves[0].value, moves[0].depth);
+        if !value.is_decisive()
+            && let Some(index @ 1..) = moves.iter().position(|it| !it.is_lost)
+        {
+            moves[..=index].rotate_right(1);
+            if moves[0].depth == 0 || is_loss(moves[0].value.score) {
+                (moves[0].value, moves[0].depth) = (Value::estimate(value.score), depth);
+            }
+        }
+    }
+
+    fn line(&mut self, index: usize) -> Line {
+        self.meter.hand_in();
+        let root = &self.moves[index];
+        Line {
+            rank: index + 1,
+            depth: root.depth.max(1),
+            selective_depth: (self.meter.deepest_ply as u32).max(root.depth).max(1),
+            score: Score::of(root.value),
+            moves: iter::once(&root.action)
+                .chain(&root.continuation)
+                .map(|&it| it.into())
+                .collect(),
+            effort: self.meter.control.effort(),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The search: a driver that owns the root, and a kit that brains build their node loops from.
+
+mod clock;
+mod control;
+mod deepening;
+mod driver;
+mod event;
+mod limits;
+pub(crate) mod pvs;
+mod root;
+mod table;
+mod value;
+
+pub use control::StopToken;
+pub(crate) use control::{Control, Meter, Stopped};
+pub(crate) use driver::{MAX_LEVEL, Request, Style, Team};
+pub use event::{Effort, Event, Line, Score};
+pub use limits::Limits;
+pub(crate) use table::{Entry, Table};
+pub(crate) use value::{Certainty, INFINITY, Value, Window, is_loss, is_win, loss_at, win_at};
+
+use crate::rules::{Game, History};
+
+pub(crate) const MAX_DEPTH: u32 = 200;
+
+pub(crate) type ActionOf<B> = <<B as Brain>::Game as Game>::Action;
+
+/// One pass of iterative deepening.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Iteration {
+    pub depth: u32,
+    /// The brain's own measure of care, where it makes several passes at one depth.
+    pub stage: u8,
+    /// The brain splits this pass over the rayon pool, so the shared-table helpers leave.
+    pub splits: bool,
+}
+
+/// How a level below the highest is held back.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Handicap {
+    pub depth: u32,
+    pub nodes: u64,
+    /// Each root move's score is shifted by a random amount up to this.
+    pub noise: i32,
+}
+
+/// What a game teaches the driver. Each thread has a brain of its own, kept between moves.
+pub(crate) trait Brain: Default + Send + 'static {
+    type Game: Game;
+
+    /// Half the width of the first aspiration window.
+    const ASPIRATION: i32;
+    /// Moves whose scores differ by no more than this are as good as each other.
+    const NEAR_EQUAL: i32;
+    /// Levels 1 to 9.
+    const LADDER: [Handicap; 9];
+
+    /// The static score for the side to move.
+    fn evaluate(board: &Self::Game) -> i32;
+
+    /// The baseline's move, if it sees something to block. Otherwise it plays at random.
+    fn block(_history: &History<Self::Game>) -> Option<ActionOf<Self>> {
+        None
+    }
+
+    /// The part of the remaining clock that this move deserves.
+    fn clock_share(board: &Self::Game) -> f64;
+
+    /// Sets up the root, which is not over, and sorts its moves best first.
+    fn begin(
+        &mut self,
+        history: &History<Self::Game>,
+        moves: &mut [ActionOf<Self>],
+        control: &Control,
+    );
+
+    /// The pass after `last`, which scored as given. `None` when there is no more to learn.
+    fn next_iteration(
+        &mut self,
+        last: Option<(Iteration, Value)>,
+        _control: &Control,
+    ) -> Option<Iteration> {
+        let depth = last.map_or(1, |(iteration, _)| iteration.depth + 1);
+        (depth <= MAX_DEPTH).then_some(Iteration {
+            depth,
+            ..Iteration::default()
+        })
+    }
+
+    /// The fail-soft value, for the root's mover, of the root move that is tried `rank`th from 0.
+    fn search_move(
+        &mut self,
+        action: ActionOf<Self>,
+        rank: usize,
+        iteration: Iteration,
+        window: Window,
+        meter: &mut Meter,
+    ) -> Result<Value, Stopped>;
+
+    /// The legal moves expected after `action`, which has just been searched and is the best.
+    fn continuation(&self, action: ActionOf<Self>, control: &Control) -> Vec<ActionOf<Self>>;
+
+    /// A solver's chance to prove a win between passes: the plies it takes, and its line.
+    /// Only a line that starts with one of `moves` is of use.
+    fn prove(
+        &mut self,
+        _moves: &[ActionOf<Self>],
+        _meter: &mut Meter,
+    ) -> Result<Option<(usize, Vec<ActionOf<Self>>)>, Stopped> {
+        Ok(None)
+    }
+}

@@ -1,0 +1,241 @@
+//! One principal-variation search, whose policy comes from a [`Tree`].
+
+mod record;
+mod tree;
+
+use record::{Bound, Record};
+pub(crate) use tree::{Node, Plan, Prune, Tree};
+
+use super::{Certainty, INFINITY, Meter, Stopped, Value, Window, is_loss, loss_at, win_at};
+
+/// One ply of depth. Depths are finer than plies, so that moves can cost a part of one.
+pub(crate) const PLY: i32 = 16;
+/// No node is searched further from the root than this.
+pub(crate) const MAX_PLY: usize = 240;
+
+type Searched = Result<Value, Stopped>;
+
+pub(crate) struct Pvs<T: Tree> {
+    pub tree: T,
+    /// For each ply, the best line from the node there.
+    lines: Vec<Vec<T::Action>>,
+}
+
+impl<T: Tree + Default> Default for Pvs<T> {
+    fn default() -> Self {
+        Pvs {
+            tree: T::default(),
+            lines: vec![Vec::new(); MAX_PLY + 2],
+        }
+    }
+}
+
+impl<T: Tree> Pvs<T> {
+    /// Searches one move of the root, which is tried `rank`th.
+    #[inline(always)]
+    pub fn search_root_move(
+        &mut self,
+        action: T::Action,
+        rank: usize,
+        depth: u32,
+        window: Window,
+        meter: &mut Meter,
+    ) -> Searched {
+        let mut node = Node::new(0, depth as i32 * PLY, window, false);
+        node.eval = self.tree.evaluate();
+        node.has_hint = true;
+        self.lines[1].clear();
+        // The driver tries late moves with a null window itself, before it asks for their score.
+        if window.is_null() {
+            node.tried = rank;
+            let may_prune = meter.control.selective && rank > 0 && !is_loss(window.alpha);
+            if may_prune && self.tree.prune(&node, action) != Prune::Keep {
+                return Ok(Value::estimate(window.alpha));
+            }
+        }
+        self.search_move(&node, action, meter)
+    }
+
+    /// The line expected after the root move that was searched last.
+    pub fn continuation(&self) -> Vec<T::Action> {
+        self.lines[1].clone()
+    }
+
+    fn search(&mut self, mut node: Node, meter: &mut Meter) -> Searched {
+        meter.tick()?;
+        if node.is_pv {
+            self.lines[node.ply].clear();
+            meter.deepest_ply = meter.deepest_ply.max(node.ply);
+        }
+        let selective = meter.control.selective;
+        if let Some(value) = self.tree.result(node.ply) {
+            return Ok(value);
+        }
+        if selective && let Some(value) = self.tree.foresee(node.ply) {
+            return Ok(value);
+        }
+        if node.ply >= MAX_PLY || (node.depth <= 0 && !selective) {
+            return Ok(Value::estimate(self.tree.evaluate()));
+        }
+        if node.depth <= 0 && !node.is_pv {
+            return self.tree.quiesce(&node, meter);
+        }
+
+        // No result from here can come sooner than the next ply.
+        node.window.alpha = node.window.alpha.max(loss_at(node.ply + 1));
+        node.window.beta = node.window.beta.min(win_at(node.ply + 1));
+        if node.window.alpha >= node.window.beta {
+            return Ok(Value::proven(node.window.alpha));
+        }
+
+        let key = self.tree.key();
+        let record = self.recall(key, &node, meter);
+        let proof = record.filter(|it| selective && it.is_proof());
+        if let Some(record) = record.filter(|it| it.settles(&node, meter.control)) {
+            return Ok(record.recalled_value());
+        }
+        if node.depth <= 0 {
+            return proof.map_or_else(|| self.tree.quiesce(&node, meter), |it| Ok(it.value()));
+        }
+        let hint = record
+            .and_then(|it| it.action)
+            .map(|code| self.tree.decode(code));
+        node.has_hint = hint.is_some();
+        if selective
+            && proof.is_none()
+            && let Some(value) = self.tree.assess(&mut node, meter)?
+        {
+            return Ok(value);
+        }
+
+        let mut found = self.search_moves(&mut node, hint, meter)?;
+        if let Some(proof) = proof {
+            found = found.or_proof(proof);
+        }
+        meter.control.table.store(key, found.seen_from(node.ply));
+        Ok(found.value())
+    }
+
+    #[inline(always)]
+    fn recall(&self, key: u64, node: &Node, meter: &Meter) -> Option<Record> {
+        let mut record = meter.control.table.probe::<Record>(key)?;
+        if record
+            .plies_to_end()
+            .is_some_and(|plies| !self.tree.has_time_for(plies))
+        {
+            record.bound = Bound::None;
+        }
+        Some(record.seen_from_root(node.ply))
+    }
+
+    #[inline(always)]
+    fn search_moves(
+        &mut self,
+        node: &mut Node,
+        hint: Option<T::Action>,
+        meter: &mut Meter,
+    ) -> Result<Record, Stopped> {
+        let selective = meter.control.selective;
+        let mut moves = self.tree.moves(node, hint, selective);
+        let (mut best, mut best_action) = (-INFINITY, None);
+        let (mut bound, mut certainty) = (Bound::Upper, Certainty::Proven);
+        while let Some(action) = self.tree.next_move(&mut moves) {
+            // Nothing is pruned until some move avoids a loss. This is what makes a loss a proof.
+            if selective && !is_loss(best) {
+                let verdict = self.tree.prune(node, action);
+                if verdict != Prune::Keep {
+                    certainty = Certainty::Estimate;
+                    if verdict == Prune::Rest {
+                        break;
+                    }
+                    continue;
+                }
+            }
+            let value = self.search_move(node, action, meter)?;
+            node.tried += 1;
+            certainty = certainty.min(value.certainty);
+            best = best.max(value.score);
+            if value.score > node.window.alpha {
+                (best_action, bound) = (Some(action), Bound::Exact);
+                if node.is_pv {
+                    self.extend_line(node.ply, action);
+                }
+                if value.score >= node.window.beta {
+                    (bound, certainty) = (Bound::Lower, value.certainty);
+                    self.tree.learn(node, &moves, action);
+                    break;
+                }
+                node.window.alpha = value.score;
+            }
+        }
+        if node.tried == 0 {
+            (best, bound) = (self.tree.without_moves(node.ply, &moves), Bound::Exact);
+        }
+        let action = best_action.map(|it| self.tree.encode(it));
+        Ok(Record {
+            action,
+            score: best,
+            depth: node.depth,
+            bound,
+            certainty,
+        })
+    }
+
+    /// Searches a move with as little effort as will show that it is no better than the best.
+    #[inline(always)]
+    fn search_move(&mut self, node: &Node, action: T::Action, meter: &mut Meter) -> Searched {
+        let Plan { depth, reduction } = match meter.control.selective {
+            true => self.tree.plan(node, action),
+            false => Plan {
+                depth: node.depth - PLY,
+                reduction: 0,
+            },
+        };
+        let mover = self.tree.turn();
+        self.tree.play(action);
+        if depth > 0 {
+            meter.control.table.prefetch(self.tree.key());
+        }
+        let moves_again = self.tree.turn() == mover;
+        let mut child = |depth, window: Window, expects_cutoff: bool| match moves_again {
+            true => self.search(
+                Node::new(node.ply + 1, depth, window, !expects_cutoff),
+                meter,
+            ),
+            false => self
+                .search(
+                    Node::new(node.ply + 1, depth, -window, expects_cutoff),
+                    meter,
+                )
+                .map(|it| -it),
+        };
+        let searched = (|| {
+            let scout = Window::above(node.window.alpha);
+            if node.tried > 0 && reduction > 0 {
+                let value = child(depth - reduction, scout, true)?;
+                if value.score <= scout.alpha {
+                    return Ok(value);
+                }
+            }
+            if node.tried > 0 || !node.is_pv {
+                let value = child(depth, scout, !node.expects_cutoff)?;
+                if value.score <= scout.alpha || !node.is_pv {
+                    return Ok(value);
+                }
+            }
+            child(depth, node.window, false)
+        })();
+        if node.is_pv && node.window.is_null() {
+            self.lines[node.ply + 1].clear();
+        }
+        self.tree.undo(action);
+        searched
+    }
+
+    fn extend_line(&mut self, ply: usize, action: T::Action) {
+        let (here, deeper) = self.lines.split_at_mut(ply + 1);
+        here[ply].clear();
+        here[ply].push(action);
+        here[ply].extend_from_slice(&deeper[0]);
+    }
+}

@@ -1,0 +1,114 @@
+//! What a game tells the principal-variation search.
+
+use crate::{
+    rules::Side,
+    search::{Meter, Stopped, Value, Window},
+};
+
+/// The state of the search at one position.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    pub ply: usize,
+    /// What is left to search, in sixteenths of a ply.
+    pub depth: i32,
+    pub window: Window,
+    pub is_pv: bool,
+    pub expects_cutoff: bool,
+    /// Whether the table knows a good move here.
+    pub has_hint: bool,
+    /// The static score, once [`Tree::assess`] has set it.
+    pub eval: i32,
+    /// How many moves have been searched here.
+    pub tried: usize,
+}
+
+impl Node {
+    #[inline(always)]
+    pub fn new(ply: usize, depth: i32, window: Window, expects_cutoff: bool) -> Node {
+        let is_pv = !window.is_null();
+        Node {
+            ply,
+            depth,
+            window,
+            is_pv,
+            expects_cutoff,
+            has_hint: false,
+            eval: 0,
+            tried: 0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Prune {
+    Keep,
+    This,
+    /// This move and all that follow it.
+    Rest,
+}
+
+/// How deep to search after a move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    pub depth: i32,
+    /// Taken off for a first look, which is repeated in full if the move turns out well.
+    pub reduction: i32,
+}
+
+/// A position that the search walks by playing and undoing moves, and the game's search policy.
+/// Scores are for the side to move. Any win or loss that a method returns must be proven.
+pub(crate) trait Tree {
+    type Action: Copy + Eq;
+    /// The moves of one node, and how far through them the search is.
+    type Moves;
+
+    fn turn(&self) -> Side;
+
+    fn play(&mut self, action: Self::Action);
+
+    fn undo(&mut self, action: Self::Action);
+
+    /// The table's key, which symmetrical positions may share.
+    fn key(&self) -> u64;
+
+    /// A move as the table keeps it; never 0.
+    fn encode(&self, action: Self::Action) -> u16;
+
+    fn decode(&self, code: u16) -> Self::Action;
+
+    /// Whether a result that the table puts `plies` away comes before any draw by rule.
+    fn has_time_for(&self, _plies: i32) -> bool {
+        true
+    }
+
+    /// The value, if the game is over.
+    fn result(&self, ply: usize) -> Option<Value>;
+
+    /// The value, if it can be read from the position without searching.
+    fn foresee(&mut self, _ply: usize) -> Option<Value> {
+        None
+    }
+
+    fn evaluate(&mut self) -> i32;
+
+    /// The value at the horizon, once the forcing moves have been played out.
+    fn quiesce(&mut self, node: &Node, meter: &mut Meter) -> Result<Value, Stopped>;
+
+    /// Sets `node.eval`, may lower its depth, and gives a value if the node is not worth searching.
+    fn assess(&mut self, node: &mut Node, meter: &mut Meter) -> Result<Option<Value>, Stopped>;
+
+    /// The legal moves, `hint` first if it is one. If `selective`, less those proven to lose.
+    fn moves(&mut self, node: &Node, hint: Option<Self::Action>, selective: bool) -> Self::Moves;
+
+    fn next_move(&mut self, moves: &mut Self::Moves) -> Option<Self::Action>;
+
+    /// The score when [`Tree::moves`] gave none.
+    fn without_moves(&self, ply: usize, moves: &Self::Moves) -> i32;
+
+    fn prune(&mut self, node: &Node, action: Self::Action) -> Prune;
+
+    fn plan(&mut self, node: &Node, action: Self::Action) -> Plan;
+
+    /// Notes that `action` refuted the node, where the moves before it did not.
+    fn learn(&mut self, node: &Node, moves: &Self::Moves, action: Self::Action);
+}

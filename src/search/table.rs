@@ -1,0 +1,209 @@
+//! The hash table that all threads share without locks.
+
+use std::{
+    io,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use memmap2::MmapMut;
+
+/// What a brain keeps about a position, in 48 bits.
+pub(crate) trait Entry: Copy {
+    fn pack(self) -> u64;
+
+    fn unpack(bits: u64) -> Self;
+
+    /// How much it is worth keeping, in plies of search.
+    fn worth(self) -> i32;
+
+    /// What to keep when the table already has `old` for the same position.
+    fn merged_with(self, old: Self) -> Self;
+}
+
+const ENTRY_BITS: u32 = 48;
+/// Each search since an entry was written lowers its worth by this much.
+const WORTH_LOST_A_SEARCH: i32 = 4;
+
+/// `check` is the key XOR `data`, so a slot torn by two writers matches no key.
+#[repr(C)]
+struct Slot {
+    check: AtomicU64,
+    /// The entry, under the stamp of the search that wrote it.
+    data: AtomicU64,
+}
+
+/// One cache line.
+type Bucket = [Slot; 4];
+
+pub(crate) struct Table {
+    /// Pages cost nothing until they are touched, so even a huge table is ready at once.
+    memory: MmapMut,
+    /// Counts searches.
+    stamp: u16,
+    /// Slots stamped before this are empty, which makes clearing free.
+    first_valid_stamp: u16,
+}
+
+impl Table {
+    pub fn new(bytes: usize) -> io::Result<Table> {
+        let memory = MmapMut::map_anon(bytes.max(size_of::<Bucket>()))?;
+        // Huge pages speed up probes, but zeroing a large table's would eat a whole short move.
+        #[cfg(target_os = "linux")]
+        if bytes <= 256 << 20 {
+            let _ = memory.advise(memmap2::Advice::HugePage);
+        }
+        Ok(Table {
+            memory,
+            stamp: 1,
+            first_valid_stamp: 1,
+        })
+    }
+
+    #[inline(always)]
+    fn buckets(&self) -> &[Bucket] {
+        let count = self.memory.len() / size_of::<Bucket>();
+        // SAFETY: the mapping is writable, page-aligned and at least `count` buckets long, any bits
+        // are a valid atomic, and while `self` is shared it is reached only through these atomics.
+        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), count) }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> &Bucket {
+        let buckets = self.buckets();
+        &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
+    }
+
+    pub fn begin_search(&mut self) {
+        if self.stamp == u16::MAX {
+            self.wipe();
+        }
+        self.stamp += 1;
+    }
+
+    pub fn clear(&mut self) {
+        // Between games is the better time to run out of stamps.
+        if self.stamp > u16::MAX - 4096 {
+            self.wipe();
+        }
+        self.stamp += 1;
+        self.first_valid_stamp = self.stamp;
+    }
+
+    fn wipe(&mut self) {
+        match Table::new(self.memory.len()) {
+            Ok(fresh) => *self = fresh,
+            Err(_) => self.memory.fill(0),
+        }
+        (self.stamp, self.first_valid_stamp) = (1, 1);
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        let bucket = self.bucket(key);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(bucket.as_ptr().cast());
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = bucket;
+    }
+
+    /// `key` must be well mixed in all its bits.
+    #[inline(always)]
+    pub fn probe<E: Entry>(&self, key: u64) -> Option<E> {
+        self.bucket(key).iter().find_map(|slot| {
+            let data = slot.data.load(Relaxed);
+            (slot.check.load(Relaxed) ^ data == key && stamp_of(data) >= self.first_valid_stamp)
+                .then(|| entry_of(data))
+        })
+    }
+
+    #[inline(always)]
+    pub fn store<E: Entry>(&self, key: u64, mut entry: E) {
+        let bucket = self.bucket(key);
+        let (mut victim, mut least_worth) = (&bucket[0], i32::MAX);
+        for slot in bucket {
+            let data = slot.data.load(Relaxed);
+            // Slots fill in order, so none after an empty one holds this key.
+            if stamp_of(data) < self.first_valid_stamp {
+                victim = slot;
+                break;
+            }
+            if slot.check.load(Relaxed) ^ data == key {
+                (victim, entry) = (slot, entry.merged_with(entry_of(data)));
+                break;
+            }
+            let age = i32::from(self.stamp) - i32::from(stamp_of(data));
+            let worth = entry_of::<E>(data).worth() - WORTH_LOST_A_SEARCH * age;
+            if worth < least_worth {
+                (victim, least_worth) = (slot, worth);
+            }
+        }
+        debug_assert_eq!(entry.pack() >> ENTRY_BITS, 0);
+        let data = u64::from(self.stamp) << ENTRY_BITS | entry.pack();
+        victim.check.store(key ^ data, Relaxed);
+        victim.data.store(data, Relaxed);
+    }
+
+    /// How many of the first thousand slots this search has written.
+    pub fn fullness(&self) -> u32 {
+        let sample = self.buckets().iter().flatten().take(1000);
+        sample
+            .filter(|slot| stamp_of(slot.data.load(Relaxed)) == self.stamp)
+            .count() as u32
+    }
+}
+
+#[inline(always)]
+fn stamp_of(data: u64) -> u16 {
+    (data >> ENTRY_BITS) as u16
+}
+
+#[inline(always)]
+fn entry_of<E: Entry>(data: u64) -> E {
+    E::unpack(data & ((1 << ENTRY_BITS) - 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    impl Entry for u8 {
+        fn pack(self) -> u64 {
+            self.into()
+        }
+        fn unpack(bits: u64) -> u8 {
+            bits as u8
+        }
+        fn worth(self) -> i32 {
+            self.into()
+        }
+        fn merged_with(self, old: u8) -> u8 {
+            self.max(old)
+        }
+    }
+
+    #[test]
+    fn a_full_bucket_drops_its_least_worthy_entry() {
+        let table = Table::new(64).unwrap();
+        for (key, worth) in [(1, 9u8), (2, 3), (3, 7), (4, 8), (1, 2), (5, 1)] {
+            table.store(key, worth);
+        }
+        let kept: Vec<Option<u8>> = (1..=5).map(|key| table.probe(key)).collect();
+        assert_eq!(kept, [Some(9), None, Some(7), Some(8), Some(1)]);
+    }
+
+    #[test]
+    fn clearing_holds_when_the_stamps_run_out() {
+        let mut table = Table::new(4096).unwrap();
+        for _ in 0..70_000 {
+            table.begin_search();
+            assert_eq!(table.probe::<u8>(7), None);
+            table.store(7, 1u8);
+            assert_eq!(table.probe::<u8>(7), Some(1));
+            table.clear();
+        }
+    }
+}

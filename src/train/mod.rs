@@ -1,0 +1,66 @@
+//! Training: self-play games, kept in a resumable file, and weights fitted to them.
+
+mod games;
+pub(crate) mod reversi;
+mod selfplay;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+
+pub(crate) use games::{PlayedGame, read_games};
+pub(crate) use selfplay::{SelfPlay, generate};
+
+use crate::{
+    rules::{GameSpec, Position},
+    search::Limits,
+};
+
+pub(crate) struct FitOptions {
+    pub seed: u64,
+    /// Passes over the games; each game has a default of its own.
+    pub epochs: Option<u32>,
+}
+
+/// What each game brings to training.
+pub(crate) trait Trainer: Sync {
+    /// A varied position to start a game from, reached by legal moves and not over.
+    fn opening(&self, spec: GameSpec, random: &mut fastrand::Rng) -> Position;
+
+    /// The limits of one move of self-play, given the nodes that the user asked for.
+    fn limits(&self, _position: &Position, nodes: u64) -> Limits {
+        Limits {
+            nodes: Some(nodes),
+            ..Limits::default()
+        }
+    }
+
+    /// Fits the weights and returns their file. Games that are held out only measure the loss.
+    fn fit(&self, games: &[PlayedGame], options: &FitOptions) -> Result<Vec<u8>>;
+}
+
+pub(crate) fn trainer(spec: GameSpec) -> &'static dyn Trainer {
+    match spec {
+        _ => &reversi::ReversiTrainer,
+    }
+}
+
+/// Plays `plies` random moves, or fewer if the next would end the game.
+fn play_randomly(position: &mut Position, plies: usize, random: &mut fastrand::Rng) {
+    for _ in 0..plies {
+        let mut next = position.clone();
+        let played = random
+            .choice(position.legal_moves())
+            .map(|choice| next.play(choice));
+        if played != Some(Ok(())) || next.outcome().is_some() {
+            return;
+        }
+        *position = next;
+    }
+}
+
+/// A bar on a terminal, and nothing elsewhere.
+fn progress_bar(length: u64, what: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len}, {eta} left");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(length).with_style(style).with_prefix(what)
+}

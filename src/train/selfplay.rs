@@ -1,0 +1,91 @@
+//! Plays the engine against itself on all threads. Each game depends only on its seed and number.
+
+use std::{
+    collections::HashSet,
+    fs::{File, OpenOptions},
+    io::Write,
+    path::Path,
+    sync::Mutex,
+};
+
+use anyhow::{Context, Result, anyhow};
+use rayon::prelude::*;
+
+use super::{PlayedGame, games::HEADER, progress_bar, read_games, trainer};
+use crate::{
+    engine::Searcher,
+    rules::{GameSpec, mix},
+    search::Score,
+};
+
+/// Small enough to stay in the processor's cache.
+const HASH_MIB: usize = 4;
+
+#[derive(Clone, Copy)]
+pub(crate) struct SelfPlay {
+    pub spec: GameSpec,
+    pub seed: u64,
+    pub games: u64,
+    pub nodes: u64,
+}
+
+/// Appends to `path` those of the games that it does not hold yet.
+pub(crate) fn generate(plan: SelfPlay, path: &Path) -> Result<()> {
+    let (file, known) = open(path)?;
+    let same_series = known
+        .iter()
+        .filter(|game| (game.seed, game.spec) == (plan.seed, plan.spec));
+    let done: HashSet<u64> = same_series.map(|game| game.number).collect();
+    let missing = (0..plan.games).filter(|number| !done.contains(number));
+    let bar = progress_bar(missing.clone().count() as u64, "self-play");
+    let file = Mutex::new(file);
+    missing.par_bridge().try_for_each_init(
+        || Searcher::new(HASH_MIB),
+        |searcher, number| -> Result<()> {
+            let line = format!(
+                "{}\n",
+                play(plan, number, searcher.as_mut().map_err(|it| it.clone())?)?
+            );
+            let mut file = file.lock().map_err(|_| anyhow!("another thread failed"))?;
+            file.write_all(line.as_bytes())
+                .with_context(|| format!("cannot write {}", path.display()))?;
+            bar.inc(1);
+            Ok(())
+        },
+    )?;
+    bar.finish_and_clear();
+    Ok(())
+}
+
+fn open(path: &Path) -> Result<(File, Vec<PlayedGame>)> {
+    let opened = OpenOptions::new().create(true).append(true).open(path);
+    let mut file = opened.with_context(|| format!("cannot open {}", path.display()))?;
+    file.try_lock()
+        .with_context(|| format!("another run is writing {}", path.display()))?;
+    let (games, whole_bytes) = read_games(path)?;
+    file.set_len(whole_bytes)?;
+    if whole_bytes == 0 {
+        writeln!(file, "{HEADER}")?;
+    }
+    Ok((file, games))
+}
+
+fn play(plan: SelfPlay, number: u64, searcher: &mut Searcher) -> Result<PlayedGame> {
+    let trainer = trainer(plan.spec);
+    let mut random = fastrand::Rng::with_seed(mix(plan.seed) ^ number);
+    let mut position = trainer.opening(plan.spec, &mut random);
+    let mut scores = Vec::new();
+    searcher.forget();
+    while position.outcome().is_none() && !matches!(scores.last(), Some(Score::Mate(1..))) {
+        let best = searcher.search_alone(&position, &trainer.limits(&position, plan.nodes));
+        position.play(best.moves[0])?;
+        scores.push(best.score);
+    }
+    Ok(PlayedGame {
+        seed: plan.seed,
+        number,
+        spec: plan.spec,
+        moves: position.moves(),
+        scores,
+    })
+}
