@@ -1,9 +1,16 @@
-//! The formats, and choosing one for a file.
+//! Choosing a format: by extension for writing, and by content for reading.
 
 use std::path::Path;
 
-use super::{Record, ggf, list, native, pgn, psq, sgf};
-use crate::error::{Error, Result};
+use super::{
+    Loaded, Record, ggf, list, native, obf, pgn, psq,
+    replay::{Line, pick},
+    sgf, tree,
+};
+use crate::{
+    error::{Error, Result},
+    rules::{GameSpec, notation::parse_moves},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
@@ -49,4 +56,35 @@ impl Format {
 /// The error of a format that cannot hold a game.
 pub(super) fn unfit(why: &str) -> Error {
     Error::File(format!("{why}; a .tristone file holds every game"))
+}
+
+/// Reads the game numbered `wanted`. The first line that shows a format decides; a title may come before it.
+pub(super) fn read(text: &str, wanted: usize, current: GameSpec) -> Result<Loaded> {
+    for Line { text: line, .. } in Line::all(text).filter(|it| !it.text.starts_with('#')) {
+        if native::is_header(line) {
+            return native::read(text, wanted);
+        } else if pgn::is_tag(line) {
+            return pgn::read(text, wanted);
+        } else if line == "(" || tree::opening(line).is_some() {
+            let game = pick(tree::games(text), wanted)?;
+            return match ggf::describes(&game) {
+                true => ggf::read(&game),
+                false => sgf::read(&game, current),
+            };
+        } else if psq::is_header(line) {
+            return psq::read(text, wanted, current);
+        } else if obf::is_position(line) {
+            return obf::read(text, wanted);
+        } else if list::holds_moves(line) {
+            return list::read(text, wanted, current);
+        }
+    }
+    let Some(first) = Line::all(text).find(|line| !line.text.starts_with('#')) else {
+        return Err(Error::File("it is empty".into()));
+    };
+    let unknown = "it is not Tristone's format, SGF, PSQ, GGF, PGN, OBF or a list of moves";
+    Err(match first.read(parse_moves) {
+        Err(error) => error.at(unknown),
+        Ok(_) => Error::File(unknown.into()),
+    })
 }

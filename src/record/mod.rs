@@ -4,17 +4,22 @@ mod format;
 pub(crate) mod ggf;
 mod list;
 mod native;
+mod obf;
 mod pgn;
 mod psq;
-mod setup;
+mod replay;
+pub(crate) mod setup;
 mod sgf;
+#[cfg(test)]
+mod tests;
 pub(crate) mod text;
+mod tree;
 
 use std::path::Path;
 
 use crate::{
-    error::Result,
-    rules::{Position, Side},
+    error::{Error, Result},
+    rules::{GameSpec, Position, Side, gomoku::Rule},
 };
 use format::Format;
 
@@ -72,4 +77,44 @@ impl Record {
 /// Writes the games in the format that the extension names. A failure leaves the old file whole.
 pub(crate) fn save(path: &Path, records: &[Record]) -> Result<()> {
     text::write_atomically(path, Format::of_path(path).write(records)?.as_bytes())
+}
+
+/// A record that was read.
+#[derive(Debug)]
+pub(crate) struct Loaded {
+    pub record: Record,
+    /// What the user should know about a part that was left out.
+    pub note: Option<String>,
+}
+
+/// Reads game `number`, from 1, of a file in any format. `current` settles what the file leaves open.
+pub(crate) fn load(path: &Path, number: usize, current: GameSpec) -> Result<Loaded> {
+    if number == 0 {
+        return Err(Error::BadArgument("games are counted from 1".into()));
+    }
+    format::read(&text::read_text(path)?, number, current).map_err(|error| {
+        match error {
+            Error::Limit(_) => error,
+            _ => Error::File(error.to_string()),
+        }
+        .at(text::shown(path))
+    })
+}
+
+/// Gomoku with the given settings, and the current ones for the rest.
+fn gomoku_like(current: GameSpec, rule: Option<Rule>, size: Option<u8>) -> Result<GameSpec> {
+    let base = match current {
+        GameSpec::Gomoku { .. } => current,
+        _ => GameSpec::GOMOKU,
+    };
+    let rule = rule
+        .map(|it| format!("rule {}", it.name()))
+        .unwrap_or_default();
+    let size = size.map(|it| format!("size {it}")).unwrap_or_default();
+    format!("{base} {rule} {size}").parse()
+}
+
+fn rule_named_in(text: &str) -> Option<Rule> {
+    let text = text.to_ascii_lowercase();
+    Rule::ALL.into_iter().find(|it| text.contains(it.name()))
 }

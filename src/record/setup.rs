@@ -45,6 +45,12 @@ impl Setup {
         Ok(())
     }
 
+    /// Whose turn it is if Black began and the sides took turns.
+    pub fn turn_by_count(&self) -> Side {
+        let black = self.stones.values().filter(|&&it| it == Side::P1).count();
+        Side::BOTH[usize::from(2 * black > self.stones.len())]
+    }
+
     /// The rows from the top, with a symbol for `p1`, one for `p2` and one for an empty point.
     pub fn rows(&self, symbols: [&str; 3]) -> Vec<String> {
         let symbol = |&point: &Point| symbols[self.owner(point).map_or(2, Side::index)];

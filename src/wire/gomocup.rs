@@ -7,7 +7,10 @@ use nom::{
     sequence::separated_pair,
 };
 
-use crate::rules::{Point, gomoku::Rule};
+use crate::{
+    error::{Error, Result},
+    rules::{Point, gomoku::Rule},
+};
 
 /// `x,y`: the column and the row, both from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,5 +55,17 @@ pub(crate) fn rule_bits(rule: Rule) -> i64 {
         Rule::Freestyle => 0,
         Rule::Standard => 1,
         Rule::Renju => 4,
+    }
+}
+
+pub(crate) fn rule_of_bits(bits: i64) -> Result<Rule> {
+    match bits {
+        0 => Ok(Rule::Freestyle),
+        1 => Ok(Rule::Standard),
+        // Renju with the bit for exactly five, which it implies for Black.
+        4 | 5 => Ok(Rule::Renju),
+        _ => Err(Error::BadArgument(format!(
+            "rule {bits} is not supported; the rules are 0 (freestyle), 1 (standard) and 4 (renju)"
+        ))),
     }
 }

@@ -1,26 +1,19 @@
-//! The Smart Game Format, for Gomoku and Reversi.
+//! Writing SGF, with rows counted from the top as Quarry and c-gomoku-cli count them.
 
-use super::{
-    Record,
-    format::unfit,
-    setup::{Setup, first_position, is_set_up, rows_from_top},
-    text::one_line,
-};
 use crate::{
     error::Result,
+    record::{
+        Record,
+        format::unfit,
+        setup::{Setup, first_position, is_set_up, rows_from_top},
+        text::one_line,
+        tree::{colour, escaped},
+    },
     rules::{GameSpec, Point, Position, Side},
     wire::gomocup::rule_bits,
 };
 
 const MOVES_PER_LINE: usize = 10;
-
-pub(super) fn colour(side: Side) -> &'static str {
-    ["B", "W"][side.index()]
-}
-
-pub(super) fn escaped(value: &str) -> String {
-    value.replace('\\', "\\\\").replace(']', "\\]")
-}
 
 fn write_point(point: Point, spec: GameSpec) -> String {
     let from_top = match spec {
@@ -33,7 +26,7 @@ fn write_point(point: Point, spec: GameSpec) -> String {
         .collect()
 }
 
-pub(super) fn write(record: &Record) -> Result<String> {
+pub fn write(record: &Record) -> Result<String> {
     let (position, spec) = (&record.position, record.position.spec());
     let game = match spec {
         GameSpec::Gomoku { rule, size } => format!("GM[4]SZ[{size}]RU[{}]", rule_bits(rule)),
