@@ -10,6 +10,7 @@ use super::{
 use crate::{
     error::{Error, Result, quoted},
     rules::{GameSpec, Move, Position, Side},
+    wire::nboard::square,
 };
 
 /// The score of a game that was forfeited.
@@ -46,11 +47,7 @@ pub(crate) fn write_with_clock(record: &Record, seconds: Option<u64>) -> Result<
     let squares = first.rows(["*", "O", "-"]).concat();
     text += &format!("TY[8]BO[8 {squares} {}]", ["*", "O"][first.turn.index()]);
     for (side, written) in position.plies() {
-        let word = match written {
-            Move::PASS => "PA".into(),
-            _ => written.to_string().to_uppercase(),
-        };
-        text += &format!("{}[{word}]", colour(side));
+        text += &format!("{}[{}]", colour(side), square(written));
     }
     Ok(text + ";)")
 }

@@ -12,6 +12,7 @@ use crate::{
         Position,
         notation::{join_moves, parse_moves},
     },
+    wire::first_word,
 };
 
 const HEADER: &str = "tristone-game";
@@ -44,12 +45,6 @@ pub(super) fn write(record: &Record) -> String {
         lines.push(format!("result {word} {}", one_line(&result.reason)));
     }
     lines.join("\n")
-}
-
-/// The first word in lower case, and the rest.
-fn split_key(line: &str) -> (String, &str) {
-    let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    (key.to_ascii_lowercase(), value.trim())
 }
 
 pub(super) fn is_header(line: &str) -> bool {
@@ -85,7 +80,7 @@ struct Reader {
 
 impl Reader {
     fn read_line(&mut self, line: &str) -> Result<()> {
-        let (key, value) = split_key(line);
+        let (key, value) = first_word(line);
         let Some(replay) = &mut self.replay else {
             match key.as_str() {
                 HEADER => check_version(value)?,

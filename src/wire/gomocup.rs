@@ -3,12 +3,13 @@
 use nom::{
     IResult, Parser,
     character::complete::{char, space0, u8 as number},
-    combinator::all_consuming,
-    sequence::separated_pair,
+    combinator::{all_consuming, opt},
+    sequence::{preceded, separated_pair},
 };
 
+use super::first_word;
 use crate::{
-    error::{Error, Result},
+    error::{Error, Result, quoted},
     rules::{Point, gomoku::Rule},
 };
 
@@ -43,8 +44,12 @@ impl std::fmt::Display for Coordinates {
     }
 }
 
+fn comma(input: &str) -> IResult<&str, ()> {
+    (space0, char(','), space0).map(drop).parse(input)
+}
+
 fn coordinates(input: &str) -> IResult<&str, Coordinates> {
-    separated_pair(number, (space0, char(','), space0), number)
+    separated_pair(number, comma, number)
         .map(|(x, y)| Coordinates { x, y })
         .parse(input)
 }
@@ -68,4 +73,88 @@ pub(crate) fn rule_of_bits(bits: i64) -> Result<Rule> {
             "rule {bits} is not supported; the rules are 0 (freestyle), 1 (standard) and 4 (renju)"
         ))),
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Command {
+    About,
+    /// The columns and the rows.
+    Start(i64, i64),
+    Restart,
+    Begin,
+    Turn(Coordinates),
+    /// A stone of the engine's own, chosen by the host.
+    Play(Coordinates),
+    Takeback(Coordinates),
+    /// Opens a list of stones. `yxboard` asks for no move after it.
+    Board {
+        wants_move: bool,
+    },
+    /// A line of a list, with its owner's number if it has one.
+    Stone(Coordinates, Option<u8>),
+    Done,
+    /// The key is in lower case. Values that are not numbers concern no setting of ours.
+    Info(String, Option<i64>),
+    End,
+    Stop,
+    ShowInfo,
+    ShowForbidden,
+    ClearHash,
+    /// Search for this many best moves.
+    Best(usize),
+    /// One of Yixin-Board's questions about its database, which it sends unasked.
+    Database,
+}
+
+impl Command {
+    pub fn parse(line: &str) -> Result<Command> {
+        let stone = (coordinates, opt(preceded(comma, number)));
+        if let Ok((_, (at, owner))) = all_consuming(stone).parse(line.trim()) {
+            return Ok(Command::Stone(at, owner));
+        }
+        let (name, rest) = first_word(line);
+        let needs = |what| Error::BadArgument(format!("{name} needs {what}, not {}", quoted(rest)));
+        let point = || Coordinates::parse(rest).ok_or_else(|| needs("a point such as 7,7"));
+        let size = |text: &str| text.trim().parse().map_err(|_| needs("a size"));
+        Ok(match name.as_str() {
+            "about" => Command::About,
+            "start" => Command::Start(size(rest)?, size(rest)?),
+            "rectstart" => {
+                let (columns, rows) = rest.split_once(',').unwrap_or_default();
+                Command::Start(size(columns)?, size(rows)?)
+            }
+            "restart" => Command::Restart,
+            "begin" => Command::Begin,
+            "turn" => Command::Turn(point()?),
+            "play" => Command::Play(point()?),
+            "takeback" => Command::Takeback(point()?),
+            "board" => Command::Board { wants_move: true },
+            "yxboard" => Command::Board { wants_move: false },
+            "done" => Command::Done,
+            "info" => {
+                let (key, value) = first_word(rest);
+                // Through a float, a number too large for us is merely very large.
+                Command::Info(key, value.parse::<f64>().ok().map(|it| it as i64))
+            }
+            "end" => Command::End,
+            "yxstop" | "stop" => Command::Stop,
+            "yxshowinfo" => Command::ShowInfo,
+            "yxshowforbid" => Command::ShowForbidden,
+            "yxhashclear" => Command::ClearHash,
+            "yxnbest" => Command::Best(rest.parse().map_err(|_| needs("a count"))?),
+            _ if name.starts_with("yxquerydatabase") => Command::Database,
+            _ => return Err(Error::UnknownCommand(format!("command {}", quoted(&name)))),
+        })
+    }
+}
+
+/// Whether a line is one of Yixin-Board's own, known to us or not.
+pub(crate) fn is_yixin(line: &str) -> bool {
+    first_word(line).0.starts_with("yx")
+}
+
+/// The reply to `yxshowforbid`.
+pub(crate) fn forbid_line(points: impl Iterator<Item = Coordinates>) -> String {
+    let digits: String = points.map(|at| format!("{:02}{:02}", at.x, at.y)).collect();
+    format!("FORBID {digits}.")
 }
