@@ -1,0 +1,103 @@
+//! A finished game: one line of a journal.
+
+use serde::{Deserialize, Serialize};
+
+use super::fault::Fault;
+use crate::{
+    error::Result,
+    record::{Record, Verdict},
+    rules::{GameSpec, Passes, Position, Side, notation::parse_moves},
+    wire::replies::Score,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum GameResult {
+    P1Win,
+    P2Win,
+    Draw,
+    /// The game is left out of the statistics.
+    None,
+}
+
+impl GameResult {
+    pub fn of(winner: Option<Side>) -> GameResult {
+        winner.map_or(GameResult::Draw, |side| {
+            [GameResult::P1Win, GameResult::P2Win][side.index()]
+        })
+    }
+
+    /// The half points of `p1`.
+    pub fn half_points(self) -> Option<usize> {
+        [GameResult::P2Win, GameResult::Draw, GameResult::P1Win]
+            .iter()
+            .position(|&result| result == self)
+    }
+
+    pub fn winner(self) -> Option<Side> {
+        (Side::BOTH.into_iter()).find(|&side| GameResult::of(Some(side)) == self)
+    }
+}
+
+/// The time that one side took, over the moves that it chose.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Thinking {
+    pub ms: f64,
+    pub moves: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Game {
+    pub id: u64,
+    pub p1: String,
+    pub p2: String,
+    pub result: GameResult,
+    pub reason: String,
+    /// What the loser did wrong.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// The first position, unless it is the usual one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fen: Option<String>,
+    pub moves: String,
+    #[serde(default)]
+    pub opening_plies: usize,
+    #[serde(default)]
+    pub thinking: [Thinking; 2],
+}
+
+/// The rest of a game's line, which only a replay needs: an entry for each move.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Moves {
+    /// Milliseconds.
+    pub times: Vec<Option<f64>>,
+    pub scores: Vec<Option<Score>>,
+}
+
+impl Game {
+    pub fn names(&self) -> [&str; 2] {
+        [&self.p1, &self.p2]
+    }
+
+    pub fn is_forfeit(&self) -> bool {
+        Fault::FORFEITS.contains(&self.reason.as_str())
+    }
+
+    pub fn replay(&self, game: GameSpec) -> Result<Record> {
+        let mut position = Position::start(game);
+        if let Some(fen) = &self.fen {
+            position = position.with_fen(fen)?;
+        }
+        position.play_all(&parse_moves(&self.moves)?, Passes::Implied)?;
+        let is_judged = position.outcome().is_none() && self.result != GameResult::None;
+        Ok(Record {
+            position,
+            names: self.names().map(String::from),
+            verdict: is_judged.then(|| Verdict {
+                winner: self.result.winner(),
+                reason: self.reason.clone(),
+            }),
+        })
+    }
+}

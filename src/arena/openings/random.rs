@@ -1,0 +1,172 @@
+//! Random openings, no two alike even when turned or mirrored. No search is involved, so a seed
+//! gives the same openings on every machine and with every engine.
+
+use std::collections::HashSet;
+
+use super::Dice;
+use crate::rules::{Cell, GameSpec, Move, Point, Position, mix};
+
+/// Journals record it. Raise it when a seed's openings change, so that old runs are not mixed in.
+pub(super) const VERSION: u32 = 1;
+/// After this many failures in a row, the openings of one length count as used up.
+const MOST_FAILURES: u32 = 2000;
+const MOST_PLIES: usize = 20;
+/// Gomoku stones lie at most this far from the centre.
+const CENTRE_RADIUS: u8 = 4;
+const ROW: i32 = 5;
+
+pub(super) struct RandomOpenings {
+    start: Position,
+    dice: Dice,
+    plies: usize,
+    may_lengthen: bool,
+    seen: HashSet<u64>,
+}
+
+impl RandomOpenings {
+    /// Without a number of `plies`, the openings grow longer when the short ones run out.
+    pub fn new(game: GameSpec, seed: u64, plies: Option<usize>) -> RandomOpenings {
+        let usual = match game {
+            GameSpec::Gomoku { .. } => 5,
+            GameSpec::Reversi => 8,
+            GameSpec::Chengsan { .. } => 4,
+        };
+        RandomOpenings {
+            start: Position::start(game),
+            dice: Dice(seed),
+            plies: plies.unwrap_or(usual),
+            may_lengthen: plies.is_none(),
+            seen: HashSet::new(),
+        }
+    }
+
+    fn attempt(&mut self) -> Option<Position> {
+        let mut position = self.start.clone();
+        for _ in 0..self.plies {
+            let choices = match position.gomoku() {
+                Some(board) => {
+                    let radius = CENTRE_RADIUS.min(board.size() / 2);
+                    let (least, span) = (board.size() / 2 - radius, usize::from(2 * radius + 1));
+                    let [column, row] = [(); 2].map(|()| least + self.dice.below(span) as u8);
+                    vec![Move::place(Point::new(column, row))]
+                }
+                None => position.legal_moves(),
+            };
+            position.check_running().ok()?;
+            position
+                .play(choices[self.dice.below(choices.len())])
+                .ok()?;
+        }
+        let is_quiet = position.gomoku().is_none() || has_no_three(&position);
+        (position.outcome().is_none() && is_quiet && self.seen.insert(shape(&position)))
+            .then_some(position)
+    }
+}
+
+impl Iterator for RandomOpenings {
+    type Item = Position;
+
+    fn next(&mut self) -> Option<Position> {
+        loop {
+            let found = (0..MOST_FAILURES).find_map(|_| self.attempt());
+            if found.is_some() || !self.may_lengthen || self.plies >= MOST_PLIES {
+                return found;
+            }
+            self.plies += 1;
+        }
+    }
+}
+
+/// Whether no five points in a row hold three stones of one side and none of the other.
+fn has_no_three(position: &Position) -> bool {
+    let cell = |column: i32, row: i32| {
+        position.cell(Point::new(column.try_into().ok()?, row.try_into().ok()?))
+    };
+    position.plies().iter().all(|&(side, played)| {
+        let Some(Point { column, row }) = played.to else {
+            return true;
+        };
+        [(1, 0), (0, 1), (1, 1), (1, -1)].iter().all(|(right, up)| {
+            let line: Vec<Option<Cell>> = (1 - ROW..ROW)
+                .map(|step| cell(i32::from(column) + step * right, i32::from(row) + step * up))
+                .collect();
+            line.windows(ROW as usize).all(|window| {
+                let count = |wanted| window.iter().filter(|&&it| it == Some(wanted)).count();
+                let own = count(Cell::Piece(side));
+                own < 3 || own + count(Cell::Empty) < ROW as usize
+            })
+        })
+    })
+}
+
+/// A hash that is the same for the eight ways to turn and mirror the board.
+fn shape(position: &Position) -> u64 {
+    let last = match position.spec() {
+        GameSpec::Gomoku { size, .. } => size - 1,
+        GameSpec::Reversi => 7,
+        GameSpec::Chengsan { .. } => 6,
+    };
+    let mut hashes = [position.turn().index() as u64; 8];
+    for (column, row) in (0..=last).flat_map(|column| (0..=last).map(move |row| (column, row))) {
+        let Some(cell) = position
+            .cell(Point::new(column, row))
+            .filter(|&it| it != Cell::Empty)
+        else {
+            continue;
+        };
+        for (symmetry, hash) in hashes.iter_mut().enumerate() {
+            let flip = |bit: usize, at: u8| if symmetry & bit == 0 { at } else { last - at };
+            let mut image = [flip(1, column), flip(2, row)];
+            image.rotate_left(symmetry / 4);
+            let code = u32::from_le_bytes([image[0], image[1], cell.symbol() as u8, 0]);
+            *hash ^= mix(code.into());
+        }
+    }
+    hashes.into_iter().min().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::notation::join_moves;
+
+    fn openings(game: &str, plies: Option<usize>) -> RandomOpenings {
+        RandomOpenings::new(game.parse().unwrap(), 1, plies)
+    }
+
+    #[test]
+    fn mirror_images_count_once() {
+        assert_eq!(openings("reversi", Some(1)).count(), 1);
+        assert_eq!(openings("reversi", Some(2)).count(), 3);
+        assert_eq!(openings("chengsan", Some(1)).count(), 6);
+        assert_eq!(openings("gomoku size 5", Some(1)).count(), 6);
+    }
+
+    #[test]
+    fn every_game_has_plenty_of_running_openings() {
+        let sizes = [
+            "gomoku size 5",
+            "gomoku rule renju size 6",
+            "gomoku rule standard size 22",
+        ];
+        for game in sizes
+            .into_iter()
+            .chain(["reversi", "chengsan", "chengsan rule morris"])
+        {
+            let all: Vec<Position> = openings(game, None).take(1000).collect();
+            assert!(all.iter().all(|it| it.outcome().is_none()));
+            assert_eq!(
+                all.iter().map(Position::fen).collect::<HashSet<_>>().len(),
+                1000,
+                "{game}"
+            );
+        }
+    }
+
+    /// If this fails, raise `VERSION`.
+    #[test]
+    fn a_seed_keeps_its_openings() {
+        let tenth = |game| join_moves(&openings(game, None).nth(9).unwrap().moves());
+        assert_eq!(["gomoku", "reversi", "chengsan"].map(tenth), ["", "", ""]);
+    }
+}

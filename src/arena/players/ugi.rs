@@ -1,0 +1,147 @@
+//! Playing a UGI engine, such as our own.
+
+use super::{Answer, Dialect, Entrant, Fault, Link, Turn, parse_move};
+use crate::{
+    error::quoted,
+    rules::{Position, Side},
+    wire::replies::ugi::{self, Reply},
+};
+
+#[derive(Default)]
+pub(super) struct Ugi {
+    /// This game's `position` command so far, and the plies that it holds.
+    told: Option<(String, usize)>,
+}
+
+impl Dialect for Ugi {
+    fn greet(&mut self, link: &mut Link, entrant: &Entrant) -> Result<(), Fault> {
+        let declared = handshake(link, "ugi")?;
+        if declared.has_option("Game") {
+            set_option(link, "Game", &entrant.game.to_string())?;
+        }
+        if declared.is_tristone && entrant.config.option("Threads").is_none() {
+            set_option(link, "Threads", "1")?;
+        }
+        set_options(link, entrant, &declared)
+    }
+
+    fn new_game(&mut self, link: &mut Link, _: &Entrant) -> Result<(), Fault> {
+        self.told = None;
+        link.send("uginewgame")?;
+        wait_until_ready(link)
+    }
+
+    fn choose(&mut self, link: &mut Link, entrant: &Entrant, turn: &Turn) -> Result<Answer, Fault> {
+        let mut go = String::from("go");
+        if let Some(own) = turn.own_clock() {
+            for side in Side::BOTH {
+                let clock = turn.clocks[side.index()].unwrap_or(own);
+                let (left, increment) = (clock.left.as_millis(), clock.increment.as_millis());
+                go += &format!(" {side}time {left} {side}inc {increment}");
+            }
+        }
+        if let Some(movetime) = entrant.config.movetime_ms {
+            go += &format!(" movetime {movetime}");
+        }
+        go += &search_limits(entrant);
+        link.send(&format!("{}\n{go}", self.position_command(turn.position)))?;
+        let mut score = None;
+        link.wait_for(|line| {
+            match ugi::parse(line) {
+                Reply::Score(latest) => score = Some(latest),
+                Reply::BestMove(written) => return Some(parse_move(written)),
+                _ => {}
+            }
+            None
+        })?
+        .map(|played| Answer { played, score })
+    }
+}
+
+impl Ugi {
+    fn position_command(&mut self, position: &Position) -> &str {
+        let (command, plies) = self.told.get_or_insert_with(|| {
+            let fen = position.start_fen();
+            match fen == Position::start(position.spec()).fen() {
+                true => ("position startpos".into(), 0),
+                false => (format!("position fen {fen}"), 0),
+            }
+        });
+        for written in &position.moves()[*plies..] {
+            let lead = if *plies == 0 { " moves" } else { "" };
+            *command += &format!("{lead} {written}");
+            *plies += 1;
+        }
+        command
+    }
+}
+
+/// What an engine says of itself.
+#[derive(Default)]
+pub(super) struct Declared {
+    is_tristone: bool,
+    options: Vec<String>,
+}
+
+impl Declared {
+    fn has_option(&self, name: &str) -> bool {
+        self.options.iter().any(|it| it.eq_ignore_ascii_case(name))
+    }
+}
+
+pub(super) fn handshake(link: &mut Link, greeting: &str) -> Result<Declared, Fault> {
+    link.send(greeting)?;
+    let mut declared = Declared::default();
+    loop {
+        match ugi::parse(&link.line()?) {
+            Reply::Name(name) => declared.is_tristone = name.to_lowercase().starts_with("tristone"),
+            Reply::Option(name) => declared.options.push(name.trim().into()),
+            Reply::Greeted => return Ok(declared),
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn set_option(link: &mut Link, name: &str, value: &str) -> Result<(), Fault> {
+    match value {
+        "" => link.send(&format!("setoption name {name}")),
+        _ => link.send(&format!("setoption name {name} value {value}")),
+    }
+}
+
+/// Sends the user's options. A mistyped one would quietly spoil a test, so it is not let pass.
+pub(super) fn set_options(
+    link: &mut Link,
+    entrant: &Entrant,
+    declared: &Declared,
+) -> Result<(), Fault> {
+    for (name, value) in entrant.options() {
+        if !declared.has_option(name) {
+            let (engine, name) = (quoted(&entrant.config.name), quoted(name));
+            link.watch()
+                .warn(format!("{engine} does not list an option {name}"));
+        }
+        set_option(link, name, value)?;
+    }
+    wait_until_ready(link)
+}
+
+pub(super) fn wait_until_ready(link: &mut Link) -> Result<(), Fault> {
+    link.send("isready")?;
+    link.wait_for(|line| match ugi::parse(line) {
+        Reply::Ready => Some(Ok(())),
+        Reply::Error => Some(Err(Fault::refusal(line))),
+        _ => None,
+    })?
+}
+
+/// The words of `go` for a depth and a node limit, each after a space.
+pub(super) fn search_limits(entrant: &Entrant) -> String {
+    let limits = [
+        ("depth", entrant.config.depth),
+        ("nodes", entrant.config.nodes),
+    ];
+    (limits.into_iter())
+        .filter_map(|(name, limit)| Some(format!(" {name} {}", limit?)))
+        .collect()
+}

@@ -1,0 +1,69 @@
+//! `tristone openings`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::value_parser;
+
+use super::report::check_apart;
+use crate::{
+    arena::{
+        Entrant,
+        openings::{BookOrder, balanced},
+    },
+    record::text::write_atomically,
+    rules::GameSpec,
+};
+
+pub(super) const HELP: &str = r#"Examples:
+  tristone openings --game "gomoku rule renju" --count 500 --out renju.txt
+  tristone openings --game reversi --plies 10 --engine "depth=8" --seed 2"#;
+
+/// A small table, because it is cleared for each candidate.
+const DEFAULT_JUDGE: &str = "nodes=5000 option.Hash=1";
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Arguments {
+    /// The game and its settings, as in "gomoku rule renju size 15"
+    #[arg(long, default_value = "gomoku")]
+    game: GameSpec,
+    /// How many openings to write
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
+    count: u32,
+    /// Moves in each opening [default: 5 in Gomoku, 8 in Reversi, 4 in Cheng San Qi]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=40))]
+    plies: Option<u8>,
+    /// Random openings to judge for each one that is kept
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u16).range(1..))]
+    candidates: u16,
+    /// The engine that judges them, with the keys of `match --engine`
+    #[arg(long, value_name = "KEYS", default_value = DEFAULT_JUDGE)]
+    engine: String,
+    /// Another seed gives another book
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Where to write the book [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    check_apart(arguments.out.as_slice(), &[])?;
+    let judges = Entrant::all(&[], std::slice::from_ref(&arguments.engine), arguments.game)?;
+    let order = BookOrder {
+        count: arguments.count as usize,
+        candidates: arguments.candidates.into(),
+        plies: arguments.plies.map(usize::from),
+        seed: arguments.seed,
+    };
+    let (book, widest) = balanced(&judges[0], &order)?;
+    let text = book.join("\n");
+    let Some(path) = &arguments.out else {
+        return super::print(&text);
+    };
+    write_atomically(path, (text + "\n").as_bytes())?;
+    let (count, path) = (book.len(), path.display());
+    super::print(&format!(
+        "Wrote {count} openings to {path}; their scores are within ±{widest}."
+    ))
+}
