@@ -10,6 +10,7 @@ mod brains;
 mod cli;
 mod engine;
 mod error;
+mod protocol;
 mod record;
 mod rules;
 mod search;

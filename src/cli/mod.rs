@@ -1,18 +1,27 @@
 //! The command line: the engine by default, and the subcommands.
 
 mod arena;
+mod bench;
 mod people;
+mod session;
 mod solve;
 mod train;
 
-use std::process::ExitCode;
+use std::{io, process::ExitCode};
 
-use clap::Parser;
+use clap::{Parser, builder::RangedU64ValueParser};
 
-/// An engine for Gomoku, Reversi and Cheng San Qi.
+use crate::{
+    engine::{DEFAULT_HASH_MIB, Engine, MAX_THREADS, default_threads},
+    error::Result,
+};
+
+/// An engine for Gomoku, Reversi and Cheng San Qi. With no subcommand it reads commands from stdin
 #[derive(Parser)]
-#[command(name = "tristone", version)]
+#[command(name = "tristone", version, args_conflicts_with_subcommands = true)]
 struct Cli {
+    #[command(flatten)]
+    session: session::Args,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -25,20 +34,50 @@ enum Command {
     Arena(arena::Command),
     #[command(flatten)]
     Solve(solve::Command),
+    Bench(bench::Args),
     Train(train::Args),
+}
+
+#[derive(clap::Args)]
+struct Resources {
+    /// The threads to search on [default: the cores available]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
+    threads: Option<usize>,
+    /// The size of the hash table
+    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_HASH_MIB, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    hash: usize,
+}
+
+impl Resources {
+    fn engine(&self) -> Result<Engine> {
+        Engine::with_resources(self.threads.unwrap_or_else(default_threads), self.hash)
+    }
+}
+
+fn thread_count() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=MAX_THREADS as u64)
 }
 
 /// Runs the `tristone` binary. Not part of the library's interface.
 pub fn run_command_line() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let result = match Cli::parse().command {
-        None => Ok(ExitCode::SUCCESS),
+    let cli = Cli::parse();
+    let result = match cli.command {
+        None => session::run(cli.session),
         Some(Command::People(command)) => people::run(command),
         Some(Command::Arena(command)) => arena::run(command),
         Some(Command::Solve(command)) => solve::run(command),
+        Some(Command::Bench(args)) => bench::run(args).map(|()| ExitCode::SUCCESS),
         Some(Command::Train(args)) => train::run(args).map(|()| ExitCode::SUCCESS),
     };
     result.unwrap_or_else(|error| {
+        // A reader such as `head` has seen enough.
+        if error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })

@@ -34,9 +34,9 @@ pub(super) struct Args {
     /// The passes over the games while fitting
     #[arg(long)]
     epochs: Option<u32>,
-    /// [default: the cores available]
-    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    /// The threads to play and fit on [default: the cores available]
+    #[arg(long, value_parser = super::thread_count())]
+    threads: Option<usize>,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
@@ -50,7 +50,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     }) {
         bail!("--out would overwrite the games in --data");
     }
-    let threads = args.threads.map_or_else(default_threads, usize::from);
+    let threads = args.threads.unwrap_or_else(default_threads);
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .stack_size(STACK_BYTES)

@@ -8,7 +8,7 @@ use std::{
     time::Instant,
 };
 
-pub(crate) use options::{OPTIONS, OptionKind, Setting, default_threads, find_option};
+pub(crate) use options::{MAX_THREADS, OPTIONS, OptionKind, Setting, default_threads};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 pub(crate) use searcher::Searcher;
 

@@ -9,7 +9,7 @@ use crate::{
     search::MAX_LEVEL,
 };
 
-const MAX_THREADS: usize = 1024;
+pub(crate) const MAX_THREADS: usize = 1024;
 
 /// An option with a value that is in its range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +107,7 @@ pub(crate) fn default_threads() -> usize {
 }
 
 /// Finds an option whatever the case and spacing: hosts know `MoveOverhead` as `Move Overhead`.
-pub(crate) fn find_option(name: &str) -> Result<&'static EngineOption> {
+fn find_option(name: &str) -> Result<&'static EngineOption> {
     let joined: String = name.split_whitespace().collect();
     OPTIONS
         .iter()

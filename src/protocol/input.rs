@@ -1,0 +1,121 @@
+//! Reads stdin a line at a time, in bounded memory, on a thread of its own.
+
+use std::{
+    io::{self, BufRead, Read},
+    sync::{Arc, Condvar, Mutex, PoisonError, mpsc::Sender},
+    thread,
+};
+
+use super::Message;
+use crate::error::Error;
+
+const LONGEST_LINE: usize = 1 << 20;
+/// The reader runs ahead of a search, to find its `stop`, but only this far.
+const MOST_BYTES_WAITING: usize = 16 << 20;
+const BYTES_TO_QUEUE_A_LINE: usize = 256;
+
+/// A line that is neither blank nor a comment.
+pub(super) struct InputLine {
+    /// Counted from 1, as an editor would.
+    pub number: usize,
+    /// Trimmed. If the line has a fault, this is as much as could be read.
+    pub text: String,
+    pub fault: Option<Error>,
+    _room: Room,
+}
+
+#[derive(Default)]
+struct Backlog {
+    bytes: Mutex<usize>,
+    shrunk: Condvar,
+}
+
+/// A line's share of the backlog, given back when the line is dropped.
+struct Room {
+    bytes: usize,
+    backlog: Arc<Backlog>,
+}
+
+impl Room {
+    fn wait_for(bytes: usize, backlog: &Arc<Backlog>) -> Room {
+        let waiting = backlog.bytes.lock().unwrap_or_else(PoisonError::into_inner);
+        let waiting = backlog
+            .shrunk
+            .wait_while(waiting, |waiting| *waiting > MOST_BYTES_WAITING);
+        *waiting.unwrap_or_else(PoisonError::into_inner) += bytes;
+        Room {
+            bytes,
+            backlog: Arc::clone(backlog),
+        }
+    }
+}
+
+impl Drop for Room {
+    fn drop(&mut self) {
+        *self
+            .backlog
+            .bytes
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) -= self.bytes;
+        self.backlog.shrunk.notify_one();
+    }
+}
+
+pub(super) fn start_reading(sender: Sender<Message>) -> io::Result<()> {
+    let read = move || {
+        if let Err(cause) = send_lines(io::stdin().lock(), &sender) {
+            log::warn!("cannot read the input: {cause}");
+        }
+        let _ = sender.send(Message::EndOfInput);
+    };
+    thread::Builder::new()
+        .name("input".into())
+        .spawn(read)
+        .map(drop)
+}
+
+fn send_lines(mut source: impl BufRead, sender: &Sender<Message>) -> io::Result<()> {
+    let backlog = Arc::default();
+    let mut bytes = Vec::new();
+    for number in 1.. {
+        bytes.clear();
+        if source
+            .by_ref()
+            .take((LONGEST_LINE + "\r\n".len()) as u64)
+            .read_until(b'\n', &mut bytes)?
+            == 0
+        {
+            break;
+        }
+        let is_too_long = bytes.trim_ascii_end().len() > LONGEST_LINE
+            || (bytes.len() > LONGEST_LINE + 1 && !bytes.ends_with(b"\n"));
+        let decoded = String::from_utf8_lossy(&bytes);
+        let text = decoded.trim_start_matches('\u{feff}').trim();
+        let fault = if is_too_long {
+            Some(Error::Limit("the line is longer than 1 MiB".into()))
+        } else if text.is_empty() || text.starts_with('#') {
+            continue;
+        } else {
+            str::from_utf8(&bytes)
+                .err()
+                .map(|_| Error::BadArgument("the line is not valid UTF-8".into()))
+        };
+        log::trace!("line {number}: {text}");
+        let _room = Room::wait_for(text.len() + BYTES_TO_QUEUE_A_LINE, &backlog);
+        if sender
+            .send(Message::Line(InputLine {
+                number,
+                text: text.into(),
+                fault,
+                _room,
+            }))
+            .is_err()
+        {
+            break;
+        }
+        if is_too_long && !bytes.ends_with(b"\n") {
+            source.skip_until(b'\n')?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,162 @@
+//! The native commands that are answered at once, mapped onto the engine.
+
+use super::help;
+use crate::{
+    engine::{Engine, OPTIONS, OptionKind, Setting},
+    error::{Error, Result},
+    rules::{GameSpec, Move, Passes, Position, Side},
+    search::{Event, Limits, StopToken},
+    wire::native::{Command, Query, Undo, reply},
+};
+
+pub(super) struct Game {
+    engine: Engine,
+    /// A `position` was refused, so the host believes in a position that the engine does not have.
+    is_distrusted: bool,
+}
+
+impl Game {
+    pub fn new(engine: Engine) -> Game {
+        Game {
+            engine,
+            is_distrusted: false,
+        }
+    }
+
+    pub fn position(&self) -> &Position {
+        self.engine.position()
+    }
+
+    pub fn distrust_position(&mut self) {
+        self.is_distrusted = true;
+    }
+
+    pub fn go(
+        &mut self,
+        limits: &Limits,
+        stop: StopToken,
+        on_event: impl Fn(Event) + Send + Sync + 'static,
+    ) -> Result<()> {
+        if self.is_distrusted {
+            return Err(Error::BadPosition(
+                "the last position was refused: set another first".into(),
+            ));
+        }
+        self.engine.go(limits, stop, on_event)
+    }
+
+    /// The reply, if the command has one.
+    pub fn answer(&mut self, command: Command) -> Result<Option<String>> {
+        let position = self.position();
+        Ok(Some(match command {
+            Command::NewGame(spec) => self.new_game(spec)?,
+            Command::Move(moves) => self.play(&moves)?,
+            Command::Undo(Undo::Plies(0)) | Command::Redo(0) | Command::Status => {
+                reply::status(position)
+            }
+            Command::Undo(Undo::Plies(plies)) => self.change(|engine| engine.undo(plies))?,
+            Command::Undo(Undo::LastOf(side)) => self.change(|engine| engine.undo_to(side))?,
+            Command::Redo(plies) => self.change(|engine| engine.position_mut().redo(plies))?,
+            Command::Board => reply::board(position),
+            Command::Legal => reply::legal(position),
+            Command::Forbidden => reply::forbidden(position),
+            Command::Fen => reply::fen(position),
+            Command::History { all } => reply::history(position, all),
+            Command::Eval => format!("eval cp {}", self.engine.evaluate()),
+            Command::Help(topic) => help::commands(topic)?,
+            Command::Rules => help::rules(position.spec()),
+            Command::Handshake(last_word) => handshake(last_word),
+            Command::IsReady => "readyok".into(),
+            Command::Query(query) => format!("response {}", self.respond(query)),
+            Command::SetOption { name, value } => {
+                return self.set_option(name, value).map(|()| None);
+            }
+            Command::UgiNewGame => return self.new_game(None).map(|_| None),
+            Command::Position { fen, moves } => {
+                return self.set_position(fen, &moves).map(|()| None);
+            }
+            // The session acts on these itself.
+            Command::Search { .. } | Command::Perft(_) | Command::Stop | Command::Quit => {
+                return Ok(None);
+            }
+        }))
+    }
+
+    /// Changes the position, which is then to be trusted again, and gives the status line.
+    fn change(&mut self, action: impl FnOnce(&mut Engine) -> Result<()>) -> Result<String> {
+        action(&mut self.engine)?;
+        self.is_distrusted = false;
+        Ok(reply::status(self.position()))
+    }
+
+    pub fn play(&mut self, moves: &[Move]) -> Result<String> {
+        let passes = if moves.len() > 1 {
+            Passes::Implied
+        } else {
+            Passes::Written
+        };
+        self.change(|engine| engine.position_mut().play_all(moves, passes))
+    }
+
+    fn new_game(&mut self, spec: Option<GameSpec>) -> Result<String> {
+        let spec = spec.unwrap_or(self.position().spec());
+        self.change(|engine| engine.apply(Setting::Game(spec)))
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        match Setting::parse(name, value)? {
+            Setting::Game(spec) => self.new_game(Some(spec)).map(drop),
+            setting => self.engine.apply(setting),
+        }
+    }
+
+    fn set_position(&mut self, fen: Option<&str>, moves: &[Move]) -> Result<()> {
+        let mut position = match fen {
+            Some(fen) => self.position().with_fen(fen)?,
+            None => Position::start(self.position().spec()),
+        };
+        position.play_all(moves, Passes::Implied)?;
+        *self.engine.position_mut() = position;
+        self.is_distrusted = false;
+        Ok(())
+    }
+
+    fn respond(&self, query: Query) -> String {
+        let position = self.position();
+        match query {
+            Query::P1Turn => (position.turn() == Side::P1).to_string(),
+            Query::GameOver => (self.is_distrusted || position.outcome().is_some()).to_string(),
+            Query::Result if self.is_distrusted => "none".into(),
+            Query::Result => reply::result_word(position).into(),
+        }
+    }
+}
+
+fn handshake(last_word: &str) -> String {
+    let mut lines = vec![
+        format!("id name Tristone {}", env!("CARGO_PKG_VERSION")),
+        "id author the Tristone project".into(),
+    ];
+    for option in &OPTIONS {
+        let kind = match option.kind {
+            OptionKind::Game => format!("string default {}", GameSpec::GOMOKU),
+            OptionKind::Number {
+                least,
+                most,
+                default,
+                ..
+            } => {
+                // Hosts read the bounds into 32 bits.
+                format!(
+                    "spin default {} min {least} max {}",
+                    default(),
+                    most.min(i32::MAX as u64)
+                )
+            }
+            OptionKind::Switch { .. } => "check default false".into(),
+        };
+        lines.push(format!("option name {} type {kind}", option.name));
+    }
+    lines.push(last_word.into());
+    lines.join("\n")
+}

@@ -1,0 +1,111 @@
+//! The texts of `help` and `rules`.
+
+use crate::{
+    error::{Error, Result},
+    rules::{GameSpec, chengsan, gomoku},
+    wire::native::{VERBS, Verb, VerbEntry},
+};
+
+pub(super) fn commands(topic: Option<&str>) -> Result<String> {
+    let Some(topic) = topic else {
+        let lines: String = VERBS
+            .iter()
+            .map(|it| format!("{:<38}{}\n", it.usage(), it.summary))
+            .collect();
+        return Ok(format!("{lines}end"));
+    };
+    let entry = VerbEntry::find(topic).map_err(|error| Error::BadArgument(error.to_string()))?;
+    Ok(format!(
+        "{}: {}\n{}end",
+        entry.usage(),
+        entry.summary,
+        details(entry.verb)
+    ))
+}
+
+fn details(verb: Verb) -> &'static str {
+    match verb {
+        Verb::NewGame => {
+            "  newgame gomoku [rule freestyle|standard|renju] [size 5 to 22]\n  \
+             newgame reversi\n  \
+             newgame chengsan [rule twelve|nine|morris]\n"
+        }
+        Verb::Move => {
+            "  h8          place a stone, a disc or a piece\n  \
+             pass        in Reversi, when nothing else is legal\n  \
+             d6-d5       slide a piece\n  \
+             d6xb4       make a mill and take b4; also d6-d5xb4\n"
+        }
+        Verb::Go | Verb::Play => {
+            "  movetime MS, depth N, nodes N\n  \
+             p1time MS, p2time MS, p1inc MS, p2inc MS, movestogo N\n  \
+             exact            go on until the result is proven\n  \
+             infinite         go on until stop (go only)\n  \
+             searchmoves M... choose among these moves (last on the line)\n\
+             With no limit it thinks for one second.\n"
+        }
+        Verb::SetOption => {
+            "  setoption name Level value 3\nThe ugi command lists the options and their ranges.\n"
+        }
+        Verb::Position => {
+            "  position startpos moves h8 i9\n  position fen 5/5/2x2/5/5 o moves b2\n"
+        }
+        _ => "",
+    }
+}
+
+pub(super) fn rules(spec: GameSpec) -> String {
+    let text = match spec {
+        GameSpec::Gomoku { rule, .. } => format!("{GOMOKU}\n{}", gomoku_rule(rule)),
+        GameSpec::Reversi => REVERSI.into(),
+        GameSpec::Chengsan { rule } => format!("{CHENGSAN}\n{}", chengsan_rule(rule)),
+    };
+    format!("{text}\nend")
+}
+
+const GOMOKU: &str = "\
+Gomoku. Black (x) and White (o) take turns to place a stone on an empty point, such as h8.
+a1 is at the bottom left. A side that has no legal point draws.";
+
+fn gomoku_rule(rule: gomoku::Rule) -> &'static str {
+    match rule {
+        gomoku::Rule::Freestyle => "Freestyle: five or more in a row, in any direction, win.",
+        gomoku::Rule::Standard => {
+            "Standard: exactly five in a row win. Six or more are legal and win nothing."
+        }
+        gomoku::Rule::Renju => {
+            "Renju: Black wins with exactly five in a row, and White with five or more. Unless the stone\n\
+             makes five, Black may not make six in a row, two fours or two open threes at once.\n\
+             The forbidden command lists those points."
+        }
+    }
+}
+
+const REVERSI: &str = "\
+Reversi. Black (x) and White (o) take turns to place a disc, such as f5. a1 is at the top left.
+The disc must enclose a straight run of enemy discs against one of your own, and all such runs flip.
+A side that cannot place must pass. When neither can, the side with more discs wins.";
+
+const CHENGSAN: &str = "\
+Cheng San Qi. Stones (x) and Sticks (o) place their pieces in turn (d6), and then slide them along
+a line to the next empty point (d6-d5). Three of your pieces on one line are a mill. The move that
+makes one takes an enemy piece that is not in a mill (d6xb4). You lose with fewer than three pieces,
+or with no move. The third repetition draws, as do 100 slides without a capture.";
+
+fn chengsan_rule(rule: chengsan::Rule) -> &'static str {
+    match rule {
+        chengsan::Rule::Twelve => {
+            "Twelve: 12 pieces each, and the diagonals are lines. A piece taken during placing stays as a\n\
+             marker (*) until placing ends. If every enemy piece is in a mill, nothing is taken. Sticks\n\
+             places last and slides first. If the board is full then, Stones loses."
+        }
+        chengsan::Rule::Nine => {
+            "Nine: 9 pieces each. A piece taken during placing stays as a marker (*) until placing ends.\n\
+             If every enemy piece is in a mill, any may be taken. Stones slides first."
+        }
+        chengsan::Rule::Morris => {
+            "Morris: 9 pieces each. If every enemy piece is in a mill, any may be taken. Stones slides\n\
+             first. A side with three pieces left flies to any empty point."
+        }
+    }
+}
