@@ -48,9 +48,15 @@ impl<B: Brain> Deepening<'_, B> {
 
     fn next(&mut self, last: Option<(Iteration, Value)>) -> Option<Iteration> {
         self.meter.hand_in();
-        self.brain
-            .next_iteration(last, self.meter.control)
-            .filter(|it| it.depth <= self.max_depth)
+        let wanted = self.brain.next_iteration(last, self.meter.control)?;
+        // A brain may leap to the end of the game. Past the depth limit, it gets one more ply instead.
+        let one_more = Iteration {
+            depth: last.map_or(1, |(iteration, _)| iteration.depth + 1),
+            ..Iteration::default()
+        };
+        [wanted, one_more]
+            .into_iter()
+            .find(|it| it.depth <= self.max_depth)
     }
 
     fn find_line(&mut self, index: usize, iteration: Iteration) -> Result<(), Stopped> {

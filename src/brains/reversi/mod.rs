@@ -1,41 +1,170 @@
-//! The Reversi brain.
+//! The Reversi brain: a pattern evaluation, a midgame search with Multi-ProbCut, and a solver.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod discs;
+mod endgame;
+mod entry;
+pub(crate) mod evaluation;
+mod kernel;
+mod last_squares;
+mod midgame;
+mod moves;
+mod near_end;
+pub(crate) mod patterns;
+pub(crate) mod probcut;
+mod schedule;
+mod split;
+mod stability;
+mod worker;
+
+pub(crate) use discs::{DISC, Discs};
+
+use self::{
+    entry::{Knowledge, MIDGAME},
+    evaluation::Node,
+    kernel::{Kernel, Portable},
+    worker::Worker,
+};
 use crate::{
-    rules::{History, reversi::Board},
-    search::{ActionOf, Brain, Control, Handicap, Iteration, Meter, Stopped, Value, Window},
+    rules::{
+        Game, History,
+        reversi::{Board, Square},
+    },
+    search::{Brain, Control, Handicap, Iteration, Meter, Stopped, Value, Window},
 };
 
-/// Not written yet: it finds every move equal.
-#[derive(Default)]
-pub(crate) struct ReversiBrain;
+pub(crate) struct ReversiBrain {
+    root: Board,
+    /// The plies that the latest pass looked ahead.
+    depth: u32,
+}
+
+impl Default for ReversiBrain {
+    fn default() -> ReversiBrain {
+        ReversiBrain {
+            root: Board::START,
+            depth: 0,
+        }
+    }
+}
+
+const fn level(depth: u32, noise: i32) -> Handicap {
+    Handicap {
+        depth,
+        nodes: 1_000_000,
+        noise,
+    }
+}
+
+fn after(mut board: Board, square: Square) -> Board {
+    board.play(square);
+    board
+}
+
+/// The value of `discs` for their mover, one ply into `iteration`.
+fn search_child(
+    kernel: impl Kernel,
+    discs: Discs,
+    iteration: Iteration,
+    window: Window,
+    meter: &mut Meter,
+) -> Result<Value, Stopped> {
+    let mut worker = Worker::new(kernel, meter, iteration.stage);
+    let node = kernel.enter(
+        #[inline(always)]
+        || Node::new(discs),
+    );
+    match iteration.stage {
+        MIDGAME => worker
+            .search(&node, iteration.depth as i32 - 1, window)
+            .map(Value::estimate),
+        _ => worker.solve_within(&node, window),
+    }
+}
 
 impl Brain for ReversiBrain {
     type Game = Board;
-    const ASPIRATION: i32 = 100;
-    const NEAR_EQUAL: i32 = 10;
-    const LADDER: [Handicap; 9] = [Handicap {
-        depth: 1,
-        nodes: 1000,
-        noise: 100,
-    }; 9];
-    fn evaluate(_: &Board) -> i32 {
-        0
+
+    const ASPIRATION: i32 = 3 * DISC / 2;
+    const NEAR_EQUAL: i32 = DISC / 2;
+    const LADDER: [Handicap; 9] = [
+        level(1, 6000),
+        level(1, 3000),
+        level(1, 1800),
+        level(2, 1300),
+        level(2, 800),
+        level(3, 600),
+        level(4, 400),
+        level(5, 200),
+        level(7, 100),
+    ];
+
+    fn evaluate(board: &Board) -> i32 {
+        Node::new(Discs::of(board)).evaluate(Portable)
     }
-    fn clock_share(_: &Board) -> f64 {
-        0.05
+
+    fn clock_share(board: &Board) -> f64 {
+        schedule::clock_share(Discs::of(board).empties())
     }
-    fn begin(&mut self, _: &History<Board>, _: &mut [ActionOf<Self>], _: &Control) {}
+
+    fn begin(&mut self, history: &History<Board>, moves: &mut [Square], control: &Control) {
+        self.root = *history.board();
+        let known = control
+            .table
+            .probe::<Knowledge>(Discs::of(&self.root).key());
+        moves.sort_by_cached_key(|&square| {
+            (
+                known.is_none_or(|it| it.best != square.0),
+                Self::evaluate(&after(self.root, square)),
+            )
+        });
+    }
+
+    fn next_iteration(
+        &mut self,
+        last: Option<(Iteration, Value)>,
+        control: &Control,
+    ) -> Option<Iteration> {
+        schedule::next_pass(
+            last.map(|it| it.0),
+            Discs::of(&self.root).empties(),
+            control,
+        )
+    }
+
     fn search_move(
         &mut self,
-        _: ActionOf<Self>,
-        _: usize,
-        _: Iteration,
-        _: Window,
+        action: Square,
+        _rank: usize,
+        iteration: Iteration,
+        window: Window,
         meter: &mut Meter,
     ) -> Result<Value, Stopped> {
-        meter.tick().map(|()| Value::estimate(0))
+        self.depth = iteration.depth;
+        let child = Discs::of(&after(self.root, action));
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernel) = avx2::Avx2::detect() {
+            return Ok(-search_child(kernel, child, iteration, -window, meter)?);
+        }
+        Ok(-search_child(Portable, child, iteration, -window, meter)?)
     }
-    fn continuation(&self, _: ActionOf<Self>, _: &Control) -> Vec<ActionOf<Self>> {
-        Vec::new()
+
+    fn continuation(&self, action: Square, control: &Control) -> Vec<Square> {
+        let (mut board, mut line) = (after(self.root, action), Vec::new());
+        while line.len() + 1 < self.depth as usize {
+            let discs = Discs::of(&board);
+            let known = control.table.probe::<Knowledge>(discs.key());
+            let best = known.filter(|it| it.best_bit() & Portable.moves(discs) != 0);
+            let Some(square) = best
+                .map(|it| Square(it.best))
+                .or_else(|| board.forced_pass())
+            else {
+                break;
+            };
+            board.play(square);
+            line.push(square);
+        }
+        line
     }
 }

@@ -1,0 +1,42 @@
+//! The state of one task of a search. Its methods are spread over the modules that search.
+
+use super::{
+    discs::Discs,
+    entry::{Care, Knowledge},
+    kernel::Kernel,
+    probcut::Margins,
+    split::Split,
+};
+use crate::search::{Meter, Table};
+
+pub(super) struct Worker<'a, 'b, K> {
+    pub kernel: K,
+    pub meter: &'a mut Meter<'b>,
+    pub table: &'b Table,
+    pub margins: &'static Margins,
+    pub selective: bool,
+    /// How selective a solve may be.
+    pub care: Care,
+    /// The nearest node above whose moves are shared among threads.
+    pub split: Option<&'a Split<'a>>,
+}
+
+impl<'a, 'b, K: Kernel> Worker<'a, 'b, K> {
+    pub fn new(kernel: K, meter: &'a mut Meter<'b>, care: Care) -> Self {
+        let control = meter.control;
+        Worker {
+            kernel,
+            meter,
+            table: control.table,
+            margins: Margins::trained(),
+            selective: control.selective,
+            care,
+            split: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn recall(&self, discs: Discs) -> Knowledge {
+        self.table.probe(discs.key()).unwrap_or(Knowledge::NONE)
+    }
+}
