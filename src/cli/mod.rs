@@ -19,6 +19,7 @@ use crate::{
 /// An engine for Gomoku, Reversi and Cheng San Qi. With no subcommand it reads commands from stdin
 #[derive(Parser)]
 #[command(name = "tristone", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = people::EXAMPLES)]
 struct Cli {
     #[command(flatten)]
     session: session::Args,

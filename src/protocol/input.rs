@@ -6,22 +6,34 @@ use std::{
     thread,
 };
 
-use super::Message;
-use crate::error::Error;
+use super::{Message, utf16::as_utf8};
+use crate::{error::Error, wire::gtp::is_interrupt};
 
 const LONGEST_LINE: usize = 1 << 20;
 /// The reader runs ahead of a search, to find its `stop`, but only this far.
 const MOST_BYTES_WAITING: usize = 16 << 20;
 const BYTES_TO_QUEUE_A_LINE: usize = 256;
 
-/// A line that is neither blank nor a comment.
+/// A line of input. Blank lines and comments are dropped, but for GTP's `# interrupt`.
 pub(super) struct InputLine {
     /// Counted from 1, as an editor would.
     pub number: usize,
     /// Trimmed. If the line has a fault, this is as much as could be read.
     pub text: String,
     pub fault: Option<Error>,
-    _room: Room,
+    _room: Option<Room>,
+}
+
+impl InputLine {
+    /// A line from the terminal's prompt.
+    pub fn typed(text: String) -> InputLine {
+        InputLine {
+            number: 0,
+            text,
+            fault: None,
+            _room: None,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -63,7 +75,7 @@ impl Drop for Room {
 
 pub(super) fn start_reading(sender: Sender<Message>) -> io::Result<()> {
     let read = move || {
-        if let Err(cause) = send_lines(io::stdin().lock(), &sender) {
+        if let Err(cause) = as_utf8(io::stdin().lock()).and_then(|it| send_lines(it, &sender)) {
             log::warn!("cannot read the input: {cause}");
         }
         let _ = sender.send(Message::EndOfInput);
@@ -93,7 +105,7 @@ fn send_lines(mut source: impl BufRead, sender: &Sender<Message>) -> io::Result<
         let text = decoded.trim_start_matches('\u{feff}').trim();
         let fault = if is_too_long {
             Some(Error::Limit("the line is longer than 1 MiB".into()))
-        } else if text.is_empty() || text.starts_with('#') {
+        } else if text.is_empty() || (text.starts_with('#') && !is_interrupt(text)) {
             continue;
         } else {
             str::from_utf8(&bytes)
@@ -101,7 +113,7 @@ fn send_lines(mut source: impl BufRead, sender: &Sender<Message>) -> io::Result<
                 .map(|_| Error::BadArgument("the line is not valid UTF-8".into()))
         };
         log::trace!("line {number}: {text}");
-        let _room = Room::wait_for(text.len() + BYTES_TO_QUEUE_A_LINE, &backlog);
+        let _room = Some(Room::wait_for(text.len() + BYTES_TO_QUEUE_A_LINE, &backlog));
         if sender
             .send(Message::Line(InputLine {
                 number,

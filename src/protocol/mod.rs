@@ -1,12 +1,28 @@
 //! Line I/O, and each protocol's messages mapped onto the engine.
 
+pub(crate) mod files;
+mod gomocup;
+mod gtp;
 mod input;
-pub(crate) mod native;
+mod link;
+mod native;
+mod nboard;
 mod output;
+pub(crate) mod scores;
+mod select;
+pub(crate) mod terminal;
+mod utf16;
 
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::{
+    io,
+    process::ExitCode,
+    sync::mpsc::{self, Receiver, Sender},
+};
 
 use input::InputLine;
+pub(crate) use native::rules_text;
+pub(crate) use output::say;
+pub(crate) use select::{Choices, Protocol, serve};
 
 use crate::search::Event;
 
@@ -20,8 +36,20 @@ enum Message {
     Perft(String, bool),
 }
 
+/// Ends the session with this exit code.
+struct Exit(ExitCode);
+
+impl From<io::Error> for Exit {
+    /// A host that has closed stdout wants no complaint.
+    fn from(_: io::Error) -> Exit {
+        Exit(ExitCode::SUCCESS)
+    }
+}
+
+type Flow = Result<(), Exit>;
+
 /// Starts the threads that watch stdin and stdout.
-fn connect() -> std::io::Result<(Sender<Message>, Receiver<Message>)> {
+fn connect() -> io::Result<(Sender<Message>, Receiver<Message>)> {
     let (sender, receiver) = mpsc::channel();
     input::start_reading(sender.clone())?;
     output::watch_for_close(sender.clone())?;

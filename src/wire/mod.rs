@@ -8,7 +8,6 @@ pub(crate) mod replies;
 
 /// A line's first word in lower case, and the rest without the spaces around it.
 pub(crate) fn first_word(line: &str) -> (String, &str) {
-    let line = line.trim();
-    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    (word.to_lowercase(), rest.trim_start())
+    let (word, rest) = native::split_word(line);
+    (word.to_lowercase(), rest)
 }

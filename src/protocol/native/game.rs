@@ -4,15 +4,24 @@ use super::help;
 use crate::{
     engine::{Engine, OPTIONS, OptionKind, Setting},
     error::{Error, Result},
+    protocol::files,
+    record::{Loaded, Record, text::one_line},
     rules::{GameSpec, Move, Passes, Position, Side},
     search::{Event, Limits, StopToken},
-    wire::native::{Command, Query, Undo, reply},
+    wire::native::{Command, NAME_OPTIONS, Query, Undo, reply},
 };
+
+/// What UGI hosts send and show for an empty string.
+const EMPTY: &str = "<empty>";
 
 pub(super) struct Game {
     engine: Engine,
     /// A `position` was refused, so the host believes in a position that the engine does not have.
     is_distrusted: bool,
+    /// The options `P1Name` and `P2Name`.
+    names: [String; 2],
+    /// The players of a loaded game. They stand in for the options until another game starts.
+    loaded_names: Option<[String; 2]>,
 }
 
 impl Game {
@@ -20,11 +29,17 @@ impl Game {
         Game {
             engine,
             is_distrusted: false,
+            names: Default::default(),
+            loaded_names: None,
         }
     }
 
     pub fn position(&self) -> &Position {
         self.engine.position()
+    }
+
+    pub fn names(&self) -> &[String; 2] {
+        self.loaded_names.as_ref().unwrap_or(&self.names)
     }
 
     pub fn distrust_position(&mut self) {
@@ -57,6 +72,12 @@ impl Game {
             Command::Undo(Undo::Plies(plies)) => self.change(|engine| engine.undo(plies))?,
             Command::Undo(Undo::LastOf(side)) => self.change(|engine| engine.undo_to(side))?,
             Command::Redo(plies) => self.change(|engine| engine.position_mut().redo(plies))?,
+            Command::Save(file) => {
+                let mut record = Record::new(position.clone());
+                record.names = self.names().clone();
+                files::save(file, record).map(|()| reply::status(position))?
+            }
+            Command::Load(arguments) => self.load(arguments)?,
             Command::Board => reply::board(position),
             Command::Legal => reply::legal(position),
             Command::Forbidden => reply::forbidden(position),
@@ -64,7 +85,7 @@ impl Game {
             Command::History { all } => reply::history(position, all),
             Command::Eval => format!("eval cp {}", self.engine.evaluate()),
             Command::Help(topic) => help::commands(topic)?,
-            Command::Rules => help::rules(position.spec()),
+            Command::Rules => format!("{}\nend", help::rules_text(position.spec())),
             Command::Handshake(last_word) => handshake(last_word),
             Command::IsReady => "readyok".into(),
             Command::Query(query) => format!("response {}", self.respond(query)),
@@ -100,10 +121,30 @@ impl Game {
 
     fn new_game(&mut self, spec: Option<GameSpec>) -> Result<String> {
         let spec = spec.unwrap_or(self.position().spec());
+        self.loaded_names = None;
         self.change(|engine| engine.apply(Setting::Game(spec)))
     }
 
+    fn load(&mut self, arguments: &str) -> Result<String> {
+        let Loaded { record, note } = files::load(arguments, self.position().spec())?;
+        self.loaded_names = Some(record.names).filter(|it| it.iter().any(|name| !name.is_empty()));
+        self.engine.new_game(record.position);
+        self.is_distrusted = false;
+        let note = note.map(|note| format!("info string {note}\n"));
+        Ok(note.unwrap_or_default() + &reply::status(self.position()))
+    }
+
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        let joined: String = name.split_whitespace().collect();
+        if let Some(side) = NAME_OPTIONS
+            .iter()
+            .position(|it| it.eq_ignore_ascii_case(&joined))
+        {
+            for names in self.loaded_names.iter_mut().chain([&mut self.names]) {
+                names[side] = one_line(if value == EMPTY { "" } else { value });
+            }
+            return Ok(());
+        }
         match Setting::parse(name, value)? {
             Setting::Game(spec) => self.new_game(Some(spec)).map(drop),
             setting => self.engine.apply(setting),
@@ -117,6 +158,7 @@ impl Game {
         };
         position.play_all(moves, Passes::Implied)?;
         *self.engine.position_mut() = position;
+        self.loaded_names = None;
         self.is_distrusted = false;
         Ok(())
     }
@@ -157,6 +199,8 @@ fn handshake(last_word: &str) -> String {
         };
         lines.push(format!("option name {} type {kind}", option.name));
     }
+    lines
+        .extend(NAME_OPTIONS.map(|name| format!("option name {name} type string default {EMPTY}")));
     lines.push(last_word.into());
     lines.join("\n")
 }

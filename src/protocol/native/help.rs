@@ -44,6 +44,15 @@ fn details(verb: Verb) -> &'static str {
              searchmoves M... choose among these moves (last on the line)\n\
              With no limit it thinks for one second.\n"
         }
+        Verb::Save => {
+            "The extension chooses the format: .sgf, .psq, .ggf, .pgn, or .txt for a list of moves.\n\
+             Any other gives Tristone's own, which holds every game.\n"
+        }
+        Verb::Load => {
+            "  load my games.pgn game 12\n\
+             It reads Tristone's format, SGF, PSQ, GGF, PGN, OBF and lists of moves.\n\
+             Then undo and redo walk the game.\n"
+        }
         Verb::SetOption => {
             "  setoption name Level value 3\nThe ugi command lists the options and their ranges.\n"
         }
@@ -54,13 +63,12 @@ fn details(verb: Verb) -> &'static str {
     }
 }
 
-pub(super) fn rules(spec: GameSpec) -> String {
-    let text = match spec {
+pub(crate) fn rules_text(spec: GameSpec) -> String {
+    match spec {
         GameSpec::Gomoku { rule, .. } => format!("{GOMOKU}\n{}", gomoku_rule(rule)),
         GameSpec::Reversi => REVERSI.into(),
         GameSpec::Chengsan { rule } => format!("{CHENGSAN}\n{}", chengsan_rule(rule)),
-    };
-    format!("{text}\nend")
+    }
 }
 
 const GOMOKU: &str = "\

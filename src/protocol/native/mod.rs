@@ -3,18 +3,20 @@
 mod game;
 mod help;
 mod perft;
+mod screen;
 
 use std::{
     collections::VecDeque,
-    io,
     process::ExitCode,
-    sync::mpsc::{Receiver, RecvTimeoutError, Sender},
+    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
     time::{Duration, Instant},
 };
 
 use game::Game;
+pub(crate) use help::rules_text;
+use screen::Screen;
 
-use super::{Message, connect, input::InputLine, output::say};
+use super::{Exit, Flow, Message, input::InputLine, link::Link, say, terminal::show};
 use crate::{
     engine::Engine,
     error::{Error, Result, quoted},
@@ -24,18 +26,6 @@ use crate::{
 
 /// How often an infinite search that has nothing left to do shows that it is alive.
 const HEARTBEAT: Duration = Duration::from_millis(500);
-
-/// Ends the session with this exit code.
-struct Exit(ExitCode);
-
-impl From<io::Error> for Exit {
-    /// A host that has closed stdout wants no complaint.
-    fn from(_: io::Error) -> Exit {
-        Exit(ExitCode::SUCCESS)
-    }
-}
-
-type Flow = Result<(), Exit>;
 
 /// A running search or `perft`.
 struct Job {
@@ -63,25 +53,39 @@ struct Session {
     job: Option<Job>,
     has_shaken_hands: bool,
     is_strict: bool,
+    screen: Option<Screen>,
 }
 
-/// Serves stdin and stdout until `quit` or the end of input.
-pub(crate) fn serve(engine: Engine, is_strict: bool) -> io::Result<ExitCode> {
-    let (sender, receiver) = connect()?;
-    let mut session = Session {
-        game: Game::new(engine),
-        sender,
-        queue: VecDeque::new(),
-        stops_queued: 0,
-        job: None,
-        has_shaken_hands: false,
-        is_strict,
-    };
-    loop {
-        if let Err(Exit(code)) = session.wait(&receiver).and_then(|()| session.run_queue()) {
-            return Ok(code);
-        }
-    }
+/// Serves stdin and stdout, from the line `first` on, until `quit` or the end of input.
+pub(super) fn serve(link: Link, first: InputLine, is_strict: bool) -> Flow {
+    let mut session = Session::new(link.engine, link.sender);
+    session.is_strict = is_strict;
+    session.accept(first);
+    session.serve(&link.receiver)
+}
+
+/// Serves a person at a terminal.
+pub(super) fn converse(engine: Engine) -> Result<Flow> {
+    let (sender, receiver) = mpsc::channel();
+    let mut session = Session::new(engine, sender);
+    session.screen = Some(Screen::open()?);
+    Ok(session.serve(&receiver))
+}
+
+/// Whether the line is a native command, arguments and all.
+pub(super) fn accepts(line: &str) -> bool {
+    let (first, arguments) = split_word(line);
+    VerbEntry::find(first).is_ok_and(|entry| Command::parse(entry, arguments).is_ok())
+}
+
+pub(super) fn has_verb(line: &str) -> bool {
+    VerbEntry::find(split_word(line).0).is_ok()
+}
+
+/// The error for a line that starts with no native command.
+pub(super) fn unknown_command(line: &InputLine) -> Option<Error> {
+    let unknown = VerbEntry::find(split_word(&line.text).0).err()?;
+    Some(line.fault.clone().unwrap_or(unknown))
 }
 
 fn verb_of(line: &InputLine) -> Option<Verb> {
@@ -91,7 +95,32 @@ fn verb_of(line: &InputLine) -> Option<Verb> {
 }
 
 impl Session {
-    fn wait(&mut self, receiver: &Receiver<Message>) -> Flow {
+    fn new(engine: Engine, sender: Sender<Message>) -> Session {
+        Session {
+            game: Game::new(engine),
+            sender,
+            queue: VecDeque::new(),
+            stops_queued: 0,
+            job: None,
+            has_shaken_hands: false,
+            is_strict: false,
+            screen: None,
+        }
+    }
+
+    fn serve(&mut self, receiver: &Receiver<Message>) -> Flow {
+        loop {
+            self.run_queue()?;
+            let message = match &mut self.screen {
+                Some(screen) if self.job.is_some() => screen.watch(receiver),
+                Some(screen) => screen.prompt(&self.game),
+                None => self.wait(receiver),
+            };
+            self.receive(message)?;
+        }
+    }
+
+    fn wait(&self, receiver: &Receiver<Message>) -> Message {
         let message = match &self.job {
             Some(Job {
                 held: Some(best),
@@ -106,10 +135,18 @@ impl Session {
             },
             _ => receiver.recv().map_err(drop),
         };
-        match message.unwrap_or(Message::OutputClosed) {
+        message.unwrap_or(Message::OutputClosed)
+    }
+
+    fn receive(&mut self, message: Message) -> Flow {
+        if let (Some(screen), Message::Search(event)) = (&mut self.screen, &message) {
+            screen.show_search(event, &self.game);
+        }
+        match message {
             Message::Line(line) => self.accept(line),
             Message::EndOfInput => self.queue.push_back(Queued::Quit),
             Message::OutputClosed => return Err(Exit(ExitCode::SUCCESS)),
+            Message::Search(Event::Line(_) | Event::Progress(_)) if self.screen.is_some() => {}
             Message::Search(Event::Line(line)) => say(&reply::info(&line))?,
             Message::Search(Event::Progress(effort)) => say(&reply::progress(&effort))?,
             Message::Search(Event::Done(best)) => self.finish_search(best)?,
@@ -123,6 +160,9 @@ impl Session {
 
     /// Queues a line. Only stopping cannot wait for its turn.
     fn accept(&mut self, line: InputLine) {
+        if line.fault.is_none() && (line.text.is_empty() || line.text.starts_with('#')) {
+            return;
+        }
         let is_bare = |word: &str| line.fault.is_none() && line.text.eq_ignore_ascii_case(word);
         self.has_shaken_hands |= is_bare("ugi") || is_bare("uci");
         let (is_stop, is_quit) = (is_bare("stop"), is_bare("quit"));
@@ -196,6 +236,9 @@ impl Session {
                 self.job = Some(job);
                 Ok(None)
             }
+            Command::Board if self.screen.is_some() => {
+                Ok(self.screen.as_mut().map(|screen| screen.board(&self.game)))
+            }
             command => self.game.answer(command),
         }
     }
@@ -254,6 +297,9 @@ impl Session {
             // The session may have ended, and then nobody is listening.
             let _ = sender.send(Message::Search(event));
         })?;
+        if limits.infinite && self.screen.is_some() {
+            show("Searching until you press Ctrl-C or type stop.");
+        }
         self.job = Some(Job {
             plays,
             is_open_ended: limits.infinite,

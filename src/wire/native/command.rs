@@ -51,6 +51,9 @@ pub(crate) enum Command<'a> {
     Stop,
     Perft(u32),
     Eval,
+    Save(&'a str),
+    /// The file, and perhaps `game N`. Only the file system can tell where the name ends.
+    Load(&'a str),
     Help(Option<&'a str>),
     Rules,
     /// Holds the word that ends the reply.
@@ -190,6 +193,8 @@ impl<'a> Command<'a> {
                 })
             }
             Verb::Query => whole!(query).map(Command::Query),
+            Verb::Save => Ok(Command::Save(arguments)),
+            Verb::Load => Ok(Command::Load(arguments)),
             Verb::Status => alone(Command::Status),
             Verb::Board => alone(Command::Board),
             Verb::Legal => alone(Command::Legal),

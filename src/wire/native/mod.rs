@@ -7,3 +7,6 @@ mod verb;
 
 pub(crate) use command::{Command, Query, Undo, split_word};
 pub(crate) use verb::{VERBS, Verb, VerbEntry};
+
+/// The options that name the players. They concern saved games, not the engine.
+pub(crate) const NAME_OPTIONS: [&str; 2] = ["P1Name", "P2Name"];

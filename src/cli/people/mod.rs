@@ -1,0 +1,49 @@
+//! The subcommands for people at a keyboard: `play`, `analyze` and `completions`.
+
+mod analyze;
+mod play;
+mod review;
+
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+
+use crate::protocol::say;
+
+/// The end of `tristone --help`.
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  tristone play reversi --level 3          play against the engine
+  tristone play gomoku rule renju          play Renju; --side both is for two people
+  tristone                                 type commands; help lists them
+  tristone analyze game.sgf                review a game and mark its mistakes
+  printf 'move h8\\ngo depth 8\\n' | tristone
+                                           ask for a move from a script
+  tristone --game reversi                  for a GTP host that names no game
+
+A GUI needs only the path of this program: the first line that it sends selects the protocol.";
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Play a game against the engine, or between two people
+    Play(play::Arguments),
+    /// Review a recorded game: scores, best moves and mistakes
+    Analyze(analyze::Arguments),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(tristone completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Play(arguments) => play::run(&arguments)?,
+        Command::Analyze(arguments) => analyze::run(&arguments)?,
+        Command::Completions { shell } => {
+            // Into memory first: the generator panics if its reader goes away.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut super::Cli::command(), "tristone", &mut script);
+            say(String::from_utf8_lossy(&script).trim_end())?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,312 @@
+//! `tristone play`: a game against the engine, or between two people.
+
+use std::{sync::mpsc, time::Duration};
+
+use crate::{
+    cli::Resources,
+    engine::{Engine, Setting},
+    error::{Error, Result, quoted},
+    protocol::{
+        files, rules_text,
+        scores::in_words,
+        terminal::{Editor, Ticker, keys, picture, show, side_label},
+    },
+    record::Record,
+    rules::{GameSpec, Move, Point, Position, Side, notation::join_moves},
+    search::{Event, Limits, Line, MAX_LEVEL, StopToken},
+    wire::{first_word, native::reply},
+};
+
+#[rustfmt::skip]
+const COMMANDS: [(&str, &str, &str); 15] = [
+    ("hint", "", "the best move, at full strength"),
+    ("undo", "", "go back to before your last move"),
+    ("redo", "", "go forward again"),
+    ("legal", "", "list the legal moves"),
+    ("forbidden", "", "list Black's forbidden Renju points"),
+    ("history", "", "list the moves so far"),
+    ("board", "", "draw the board again"),
+    ("rules", "", "the rules of this game"),
+    ("level", "N", "set the engine's strength, 0 to 10"),
+    ("swap", "", "change sides with the engine"),
+    ("new", "[GAME]", "start again, as in: new gomoku rule renju"),
+    ("save", "FILE", "save the game; .sgf and .txt are other formats"),
+    ("load", "FILE", "go on from a saved game"),
+    ("help", "", "this list"),
+    ("quit", "", "leave; so does Ctrl-D"),
+];
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Seat {
+    /// Move first: Black, or Stones
+    #[value(aliases = ["black", "stones", "first", "x"])]
+    P1,
+    /// Move second: White, or Sticks
+    #[value(aliases = ["white", "sticks", "second", "o"])]
+    P2,
+    /// Two people play each other
+    Both,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tristone play reversi --level 3
+  tristone play gomoku rule renju --side white
+  tristone play chengsan --side both")]
+pub(in crate::cli) struct Arguments {
+    /// gomoku, reversi or chengsan, and any settings
+    #[arg(default_value = "gomoku")]
+    game: Vec<String>,
+    /// The engine's strength, from 0 to 10
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(MAX_LEVEL)))]
+    level: u8,
+    /// The side that you play
+    #[arg(long, value_enum, ignore_case = true, default_value = "p1")]
+    side: Seat,
+    /// The most milliseconds for the engine's move, and for a hint
+    #[arg(long, value_name = "MS", default_value_t = 1000)]
+    movetime: u64,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+struct Table {
+    engine: Engine,
+    /// `None` when two people play.
+    engine_side: Option<Side>,
+    level: u8,
+    limits: Limits,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let start = Position::new(&arguments.game.join(" "))?;
+    let mut editor = Editor::new(COMMANDS.map(|command| command.0).into())?;
+    let mut table = Table {
+        engine: arguments.resources.engine()?,
+        engine_side: match arguments.side {
+            Seat::P1 => Some(Side::P2),
+            Seat::P2 => Some(Side::P1),
+            Seat::Both => None,
+        },
+        level: arguments.level,
+        limits: Limits {
+            move_time: Some(Duration::from_millis(arguments.movetime)),
+            ..Limits::default()
+        },
+    };
+    keys::catch_interrupts();
+    table.begin(start)?;
+    while let Some(line) = editor.read(&table.prompt(), table.position()) {
+        match first_word(line.trim_start_matches('\u{feff}')) {
+            (name, _) if name == "quit" || name == "exit" => break,
+            (name, _) if name.is_empty() || name.starts_with('#') => {}
+            (name, rest) => table
+                .obey(&name, rest)
+                .unwrap_or_else(|it| show(&it.to_string())),
+        }
+    }
+    Ok(())
+}
+
+impl Table {
+    fn position(&self) -> &Position {
+        self.engine.position()
+    }
+
+    fn prompt(&self) -> String {
+        match self.position().outcome() {
+            Some(_) => "> ".into(),
+            None => format!(
+                "{}> ",
+                self.position().spec().side_name(self.position().turn())
+            ),
+        }
+    }
+
+    fn obey(&mut self, name: &str, rest: &str) -> Result<()> {
+        let spec = self.position().spec();
+        match name {
+            "hint" => self.hint()?,
+            "undo" => self.undo()?,
+            "redo" => self.redo()?,
+            "legal" => show(&join_moves(&self.position().legal_moves())),
+            "history" => show(&join_moves(&self.position().moves())),
+            "forbidden" => show(&reply::forbidden(self.position())),
+            "board" => show(&picture(self.position())),
+            "rules" => show(&rules_text(spec)),
+            "level" => {
+                if let Setting::Level(level) = Setting::parse("Level", rest)? {
+                    self.level = level;
+                }
+                show(&format!("The engine plays at level {}.", self.level));
+            }
+            "swap" => {
+                self.engine_side = self.engine_side.map(Side::other);
+                self.begin(self.position().clone())?;
+            }
+            "new" | "newgame" if rest.is_empty() => self.begin(Position::start(spec))?,
+            "new" | "newgame" => self.begin(Position::new(rest)?)?,
+            "save" => self.save(rest)?,
+            "load" => {
+                let loaded = files::load(rest, spec)?;
+                loaded.note.inspect(|note| show(&format!("Note: {note}.")));
+                self.begin(loaded.record.position)?;
+            }
+            "help" | "?" => help(spec),
+            "move" => self.play(rest.parse()?)?,
+            _ => self.play(parse_bare_move(name, rest, spec)?)?,
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, position: Position) -> Result<()> {
+        let spec = position.spec();
+        self.engine.new_game(position);
+        show(&match self.engine_side {
+            None => format!("{spec}, between two people."),
+            Some(side) => {
+                let (you, level) = (side_label(spec, side.other()), self.level);
+                format!("{spec}. You play {you} against level {level} of {MAX_LEVEL}.")
+            }
+        });
+        show(&format!(
+            "Type a move, such as {}, or hint, undo, help or quit.",
+            example(spec)
+        ));
+        self.carry_on(Vec::new())
+    }
+
+    fn play(&mut self, written: Move) -> Result<()> {
+        self.engine.position_mut().play(written)?;
+        self.carry_on(Vec::new())
+    }
+
+    /// Plays forced passes and the engine's moves until a person has a choice, or the game ends.
+    fn carry_on(&mut self, mut news: Vec<String>) -> Result<()> {
+        let spec = self.position().spec();
+        while self.position().outcome().is_none() {
+            let mover = self.position().turn();
+            let name = spec.side_name(mover);
+            if self.position().must_pass() {
+                self.engine.position_mut().play(Move::PASS)?;
+                news.push(format!("{name} has no move and passes."));
+            } else if self.engine_side == Some(mover) {
+                self.draw(&mut news);
+                // Any seed but 0 varies the play.
+                let chosen = self.think(self.level, fastrand::u64(1..))?.moves[0];
+                self.engine.position_mut().play(chosen)?;
+                news.push(format!("{name} plays {chosen}."));
+            } else {
+                break;
+            }
+        }
+        self.draw(&mut news);
+        if self.position().outcome().is_some() {
+            show("Type new for another game, or undo, save FILE or quit.");
+        }
+        Ok(())
+    }
+
+    /// The news goes between the board and the line on its state, next to the prompt.
+    fn draw(&self, news: &mut Vec<String>) {
+        let picture = picture(self.position());
+        let (board, state) = picture.rsplit_once('\n').unwrap_or_default();
+        news.push(state.into());
+        show(&format!("\n{board}\n{}", std::mem::take(news).join(" ")));
+    }
+
+    fn think(&mut self, level: u8, seed: u64) -> Result<Line> {
+        self.engine.apply(Setting::Level(level))?;
+        self.engine.apply(Setting::Seed(seed))?;
+        let (stop, mut ticker) = (StopToken::new(), Ticker::default());
+        let (send, events) = mpsc::channel();
+        keys::take_interrupt();
+        self.engine
+            .go(&self.limits, stop.clone(), move |it| drop(send.send(it)))?;
+        loop {
+            if keys::take_interrupt() {
+                stop.stop();
+            }
+            if let Ok(event) = events.recv_timeout(keys::GLANCE) {
+                ticker.show(&event, self.position().spec());
+                if let Event::Done(best) = event {
+                    return Ok(best);
+                }
+            }
+        }
+    }
+
+    fn hint(&mut self) -> Result<()> {
+        let best = self.think(MAX_LEVEL, 0)?;
+        let score = in_words(best.score, self.position().spec());
+        show(&format!("Try {} ({score}).", best.moves[0]));
+        Ok(())
+    }
+
+    /// Whether a person has a choice in a position with this mover and this next move.
+    fn is_choice(&self, mover: Side, written: Move) -> bool {
+        self.engine_side != Some(mover) && written != Move::PASS
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        let plies = self.position().plies();
+        let Some(own) = plies
+            .iter()
+            .rposition(|&(side, it)| self.is_choice(side, it))
+        else {
+            return Err(Error::NoHistory("you have no move to undo".into()));
+        };
+        self.engine.undo(plies.len() - own)?;
+        self.carry_on(vec![format!("{} is taken back.", plies[own].1)])
+    }
+
+    fn redo(&mut self) -> Result<()> {
+        self.engine.position_mut().redo(1)?;
+        while let Some(&next) = self.position().undone_moves().first()
+            && !self.is_choice(self.position().turn(), next)
+        {
+            self.engine.position_mut().redo(1)?;
+        }
+        self.carry_on(Vec::new())
+    }
+
+    fn save(&self, file: &str) -> Result<()> {
+        let mut record = Record::new(self.position().clone());
+        if let Some(side) = self.engine_side {
+            record.names[side.index()] = format!("Tristone level {}", self.level);
+        }
+        files::save(file, record)?;
+        show("Saved.");
+        Ok(())
+    }
+}
+
+fn example(spec: GameSpec) -> String {
+    match spec {
+        GameSpec::Gomoku { size, .. } => Point::new(size / 2, size / 2).to_string(),
+        GameSpec::Reversi => "f5".into(),
+        GameSpec::Chengsan { .. } => "d6 (place), d6-d5 (slide) or d6xb4 (and take)".into(),
+    }
+}
+
+/// Spaces inside a move do no harm here: `d6 x b4`.
+fn parse_bare_move(name: &str, rest: &str, spec: GameSpec) -> Result<Move> {
+    format!("{name}{}", rest.replace(' ', ""))
+        .parse()
+        .map_err(|_| {
+            let line = quoted(format!("{name} {rest}").trim());
+            Error::UnknownCommand(format!(
+                "{line} is neither one move, such as {}, nor a command; help lists those",
+                example(spec)
+            ))
+        })
+}
+
+fn help(spec: GameSpec) {
+    show(&format!("Type a move, such as {}, or:", example(spec)));
+    for (name, arguments, meaning) in COMMANDS {
+        show(&format!("  {:<12}{meaning}", format!("{name} {arguments}")));
+    }
+    show("Tab completes a word. Ctrl-C makes the engine move now.");
+}

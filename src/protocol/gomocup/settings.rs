@@ -1,0 +1,173 @@
+//! What a Gomocup host has said with `INFO`: clocks, limits and resources.
+
+use std::time::Duration;
+
+use crate::{
+    engine::{Engine, MAX_THREADS, Setting},
+    protocol::Choices,
+    search::Limits,
+};
+
+/// The `time_left` of a game without a clock.
+const NO_CLOCK: i64 = i32::MAX as i64;
+/// `max_memory` covers the whole process, which needs this much beside the hash table.
+const RESERVED_MIB: usize = 24;
+const RESERVED_MIB_FOR_A_THREAD: usize = 4;
+
+pub(super) struct Settings {
+    /// The value of `INFO rule`, once there is one.
+    pub rule: Option<i64>,
+    turn_ms: Option<i64>,
+    match_ms: Option<i64>,
+    left_ms: Option<i64>,
+    increment_ms: i64,
+    depth: Option<i64>,
+    nodes: Option<i64>,
+    threads: usize,
+    hash_mib: usize,
+    memory_mib: Option<usize>,
+    /// The size that the engine's table was last given.
+    applied_hash_mib: usize,
+}
+
+fn duration(milliseconds: i64) -> Duration {
+    Duration::from_millis(milliseconds.max(0).unsigned_abs())
+}
+
+impl Settings {
+    pub fn new(choices: &Choices) -> Settings {
+        Settings {
+            rule: None,
+            turn_ms: None,
+            match_ms: None,
+            left_ms: None,
+            increment_ms: 0,
+            depth: None,
+            nodes: None,
+            // Gomocup allows one core.
+            threads: choices.threads.unwrap_or(1),
+            hash_mib: choices.hash_mib,
+            memory_mib: None,
+            applied_hash_mib: choices.hash_mib,
+        }
+    }
+
+    pub fn set(&mut self, key: &str, value: i64) {
+        let limit = Some(value).filter(|&it| it > 0);
+        let count = |shift: u32| usize::try_from(limit? >> shift).ok();
+        match key {
+            "rule" => self.rule = Some(value),
+            "timeout_turn" => self.turn_ms = Some(value),
+            "timeout_match" => self.match_ms = Some(value),
+            "time_left" => self.left_ms = Some(value),
+            "time_increment" => self.increment_ms = value,
+            "max_depth" => self.depth = limit,
+            "max_node" => self.nodes = limit,
+            "thread_num" => self.threads = count(0).unwrap_or(1).min(MAX_THREADS),
+            "hash_size" => self.hash_mib = count(10).unwrap_or(self.hash_mib),
+            "max_memory" => self.memory_mib = count(20),
+            _ => {}
+        }
+    }
+
+    /// Gives the engine its threads and its table. `INFO` has no reply, so a refusal is only logged.
+    pub fn equip(&mut self, engine: &mut Engine) {
+        let reserved = RESERVED_MIB + RESERVED_MIB_FOR_A_THREAD * self.threads;
+        let room = self
+            .memory_mib
+            .map_or(usize::MAX, |it| it.saturating_sub(reserved));
+        let hash_mib = self.hash_mib.min(room).max(1);
+        let is_resized = std::mem::replace(&mut self.applied_hash_mib, hash_mib) != hash_mib;
+        let hash = is_resized.then_some(Setting::Hash(hash_mib));
+        for setting in hash.into_iter().chain([Setting::Threads(self.threads)]) {
+            if let Err(refusal) = engine.apply(setting) {
+                log::warn!("{refusal}");
+            }
+        }
+    }
+
+    /// A new game has a full clock, until the host says what is left.
+    pub fn wind_clock(&mut self) {
+        if self.match_ms.is_some() {
+            self.left_ms = None;
+        }
+    }
+
+    fn clock_ms(&self) -> Option<i64> {
+        let is_timed = self.match_ms.is_none_or(|it| it > 0);
+        self.left_ms
+            .or(self.match_ms)
+            .filter(|&it| is_timed && it != NO_CLOCK)
+    }
+
+    /// Not every host sends `time_left` before each move.
+    pub fn spend(&mut self, time: Duration) {
+        let spent = i64::try_from(time.as_millis() + 1).unwrap_or(i64::MAX);
+        if let Some(left) = self.clock_ms() {
+            self.left_ms = Some(left.saturating_sub(spent).saturating_add(self.increment_ms));
+        }
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits {
+            move_time: self.turn_ms.map(duration),
+            depth: self.depth.map(|it| u32::try_from(it).unwrap_or(u32::MAX)),
+            nodes: self.nodes.map(i64::unsigned_abs),
+            time_left: [self.clock_ms().map(duration); 2],
+            increment: [duration(self.increment_ms); 2],
+            ..Limits::default()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn settings(pairs: &[(&str, i64)]) -> Settings {
+        let mut settings = Settings::new(&Choices {
+            protocol: None,
+            game: None,
+            threads: None,
+            hash_mib: 64,
+            is_strict: false,
+        });
+        pairs
+            .iter()
+            .for_each(|&(key, value)| settings.set(key, value));
+        settings
+    }
+
+    #[test]
+    fn the_clock_counts_only_in_a_timed_match() {
+        let cases: [(&[(&str, i64)], _); 5] = [
+            (&[("timeout_match", 0), ("time_left", 5)], None),
+            (&[("timeout_match", 900), ("time_left", NO_CLOCK)], None),
+            (&[("timeout_match", 900), ("time_left", -5)], Some(0)),
+            (&[("timeout_match", 900)], Some(900)),
+            (&[("time_left", 70)], Some(70)),
+        ];
+        for (pairs, left) in cases {
+            assert_eq!(settings(pairs).limits().time_left[0], left.map(duration));
+        }
+    }
+
+    #[test]
+    fn the_clock_runs_down_until_the_next_game() {
+        let mut settings = settings(&[("timeout_match", 900)]);
+        settings.spend(duration(199));
+        assert_eq!(settings.clock_ms(), Some(700));
+        settings.wind_clock();
+        assert_eq!(settings.clock_ms(), Some(900));
+    }
+
+    #[test]
+    fn the_table_fits_inside_the_memory_limit() {
+        let mut engine = Engine::with_resources(1, 1).unwrap();
+        for (memory_mib, hash_mib) in [(0, 64), (350, 64), (64, 36), (8, 1)] {
+            let mut settings = settings(&[("max_memory", memory_mib << 20)]);
+            settings.equip(&mut engine);
+            assert_eq!(settings.applied_hash_mib, hash_mib);
+        }
+    }
+}
