@@ -59,12 +59,8 @@ impl Dialect for Nboard {
             }
             Some(Command::Go) => self.go(link)?,
             Some(Command::Hint(count)) => {
-                if self
-                    .search(link, count.max(1) as usize, &self.depth_limit())?
-                    .is_some()
-                {
-                    say("status")?;
-                }
+                let best = self.search(link, count.max(1) as usize, &self.depth_limit())?;
+                best.map_or(Ok(()), |_| say("status"))?;
             }
             Some(Command::Ping(number)) => say(&format!("pong {number}"))?,
             Some(Command::Learn) => say("learned")?,

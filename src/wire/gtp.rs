@@ -62,7 +62,7 @@ pub(crate) enum Command {
     /// A command whose answer never changes.
     Constant(&'static str),
     ListCommands,
-    KnownCommand(String),
+    IsKnown(String),
     Quit,
     SetGame(String),
     BoardSize(u32),
@@ -98,7 +98,7 @@ const COMMANDS: [(&str, ReadArguments); 26] = [
         Some(Command::Constant(env!("CARGO_PKG_VERSION")))
     }),
     ("known_command", |it| {
-        Some(Command::KnownCommand(it.first()?.to_lowercase()))
+        Some(Command::IsKnown(it.first()?.to_lowercase()))
     }),
     ("list_commands", |_| Some(Command::ListCommands)),
     ("quit", |_| Some(Command::Quit)),

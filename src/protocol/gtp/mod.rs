@@ -77,7 +77,7 @@ impl Gtp {
         match command {
             Command::Constant(text) => return Ok(text.into()),
             Command::ListCommands => return Ok(command_names().collect::<Vec<_>>().join("\n")),
-            Command::KnownCommand(name) => {
+            Command::IsKnown(name) => {
                 return Ok(command_names().any(|it| it == name).to_string());
             }
             Command::ShowBoard => return Ok(diagram(position)),

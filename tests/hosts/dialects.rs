@@ -1,0 +1,174 @@
+//! Gomocup, GTP and NBoard: transcripts, interrupts, and how the first line chooses among them.
+
+use std::process::Command;
+
+use crate::host::{Host, TRISTONE, matches, output};
+
+/// `>` marks input, `#` a remark, and `...` alone any lines. Blank lines are not compared.
+fn follow(transcript: &str, spelling: fn(&str) -> String) {
+    let mut host = Host::start(&[]);
+    let mut skips = false;
+    for line in transcript
+        .lines()
+        .filter(|it| !it.is_empty() && !it.starts_with('#'))
+    {
+        if let Some(input) = line.strip_prefix("> ") {
+            host.send(&spelling(input));
+        } else if line == "..." {
+            skips = true;
+        } else if std::mem::take(&mut skips) {
+            host.read_until(line);
+        } else {
+            let found = std::iter::from_fn(|| host.read()).find(|it| !it.is_empty());
+            assert!(
+                matches(line, found.as_deref().expect(line)),
+                "expected {line}, found {found:?}"
+            );
+        }
+    }
+    let (code, rest) = host.wait();
+    assert_eq!(code, 0);
+    assert!(skips || rest.concat().is_empty(), "{rest:?}");
+}
+
+fn follow_in_every_spelling(transcript: &str) {
+    follow(transcript, str::to_owned);
+    follow(transcript, |line| line.to_uppercase() + "\r");
+    follow(transcript, |line| format!(" {}\t\r\n", line.to_lowercase()));
+}
+
+#[test]
+fn gomocup() {
+    follow_in_every_spelling(include_str!("transcripts/gomocup.txt"));
+}
+
+#[test]
+fn yixin_board() {
+    follow_in_every_spelling(include_str!("transcripts/yixin-board.txt"));
+}
+
+#[test]
+fn quarry() {
+    follow_in_every_spelling(include_str!("transcripts/quarry.txt"));
+}
+
+#[test]
+fn gogui() {
+    follow_in_every_spelling(include_str!("transcripts/gogui.txt"));
+}
+
+#[test]
+fn nboard() {
+    follow_in_every_spelling(include_str!("transcripts/nboard.txt"));
+}
+
+const ENDLESS_GOMOKU: &str = "START 15\nINFO timeout_turn 9000000\nBOARD\n7,7,1\n8,8,2\nDONE";
+
+#[test]
+fn each_dialect_can_stop_a_search_of_hours() {
+    for (search, interrupt, answer) in [
+        (ENDLESS_GOMOKU, "yxstop", "...,..."),
+        (
+            "boardsize 8\nplay b f5\ntime_settings 0 9000 1\ngenmove w\n9 name",
+            "# interrupt",
+            "=9 Tristone",
+        ),
+        ("nboard 2\nset depth 60\nhint 3", "ping 4", "pong 4"),
+        (
+            "nboard 2\nset depth 60\nmove f5\nanalyze",
+            "ping 5",
+            "pong 5",
+        ),
+    ] {
+        let mut host = Host::start(&["--threads", "1"]);
+        host.ask(search);
+        host.send(interrupt);
+        host.read_until(answer);
+        assert_eq!(host.finish().0, 0);
+    }
+}
+
+#[test]
+fn end_exits_while_the_engine_thinks() {
+    let mut host = Host::start(&[]);
+    assert_eq!(host.ask(ENDLESS_GOMOKU), "OK");
+    host.send("END");
+    assert_eq!(host.wait().0, 0);
+}
+
+#[test]
+fn the_games_clock_limits_a_deep_nboard_search() {
+    let mut host = Host::start(&["--threads", "1"]);
+    host.send("nboard 2\nset depth 60\nset game (;GM[Othello]TI[15:00]B[F5//899.9]W[D6];)\ngo");
+    host.read_until("=== ...");
+}
+
+#[test]
+fn a_folder_in_a_legacy_encoding_gets_no_reply() {
+    let mut host = Host::start(&[]);
+    host.write(b"START 15\r\nINFO folder C:\\\xc6\xe5\r\nEND\r\n");
+    assert_eq!(host.wait(), (0, vec!["OK".into()]));
+}
+
+#[test]
+fn a_typo_or_a_guess_leaves_the_native_protocol_open() {
+    for first in [
+        "strat 15",
+        "start",
+        "start game",
+        "begin",
+        "end",
+        "info",
+        "info me please",
+        "about",
+        "version",
+        "name",
+        "showboard",
+        "nboard",
+        "genmove",
+        "play h8",
+        "set game reversi",
+        "7,7",
+        "undo x",
+    ] {
+        let printed = output(&[], &format!("{first}\nmove h8\n"));
+        assert!(
+            printed.ends_with("last h8 result none"),
+            "{first}: {printed}"
+        );
+    }
+    assert!(output(&[], "strat 15\nSTART 15\n").ends_with("\nOK"));
+}
+
+#[test]
+fn a_hosts_first_command_settles_the_dialect() {
+    assert_eq!(
+        output(&[], "START 15\nstatus\n"),
+        "OK\nUNKNOWN command 'status'"
+    );
+    assert_eq!(
+        output(&[], "\u{feff}\n# hello\nplay b h8\nstatus\n"),
+        "= \n\n? unknown command\n"
+    );
+    assert_eq!(output(&[], "name\nquit\n"), "= Tristone\n\n= \n");
+    assert!(output(&[], "status\nSTART 15\n").contains("error unknown-command"));
+}
+
+#[test]
+fn flags_choose_the_dialect_and_the_game() {
+    assert_eq!(
+        output(&["--protocol", "gtp"], "status\n"),
+        "? unknown command\n"
+    );
+    assert!(output(&["--protocol", "native"], "START 15\n").starts_with("error unknown-command"));
+    let asked = "boardsize 8\ngogui-rules_game_id\n";
+    assert!(output(&["--game", "gomoku"], asked).contains("Gomoku"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_named_pbrain_speaks_gomocup() {
+    use std::os::unix::process::CommandExt;
+    let mut host = Host::of(Command::new(TRISTONE).arg0("/engines/pbrain-tristone"));
+    assert!(host.ask("status").starts_with("UNKNOWN"));
+}

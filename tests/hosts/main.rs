@@ -1,0 +1,9 @@
+//! The binary as other programs and people use it: the dialects, saved games and the terminal.
+
+mod dialects;
+mod files;
+mod host;
+mod people;
+mod rhino;
+#[cfg(target_os = "linux")]
+mod terminal;
