@@ -167,6 +167,9 @@ mod tests {
     #[test]
     fn a_seed_keeps_its_openings() {
         let tenth = |game| join_moves(&openings(game, None).nth(9).unwrap().moves());
-        assert_eq!(["gomoku", "reversi", "chengsan"].map(tenth), ["", "", ""]);
+        assert_eq!(
+            ["gomoku", "reversi", "chengsan"].map(tenth),
+            ["i4 j11 h7 d6 e9", "c4 c5 f6 d3 e2 f3 d6 c3", "d2 f6 d5 c5"]
+        );
     }
 }

@@ -162,8 +162,8 @@ fn search(
                 is_stopped = false;
                 None
             }
-            // It prints this for a win and for a loss alike.
-            Reply::Score(Score::Mate { mate: 0 }) => None,
+            // The sign of its mate scores is often wrong.
+            Reply::Score(Score::Mate { .. }) => None,
             Reply::Score(score) => Some(score),
             _ => None,
         };

@@ -16,7 +16,10 @@ pub(super) type Rows = Vec<Vec<String>>;
 pub(super) fn render(summary: &Summary, game: GameSpec) -> String {
     let mut blocks = vec![headline(summary), draw(standings(summary, game))];
     if summary.engines.len() > 2 {
-        blocks.push(draw(crosstable(summary)));
+        blocks.push(format!(
+            "Crosstable, for each row:\n{}",
+            draw(crosstable(summary))
+        ));
     }
     let notes = summary.notes.iter().map(|note| format!("Note: {note}"));
     let lines: Vec<String> = findings(summary)
@@ -71,7 +74,7 @@ pub(super) fn crosstable(summary: &Summary) -> Rows {
         .iter()
         .map(|it| it.name.as_str())
         .collect();
-    let heading = ["Crosstable"].iter().chain(&names).map(|it| it.to_string());
+    let heading = ["Engine"].iter().chain(&names).map(|it| it.to_string());
     let rows = names.iter().map(|&name| {
         let cells = names.iter().map(|opponent| summary.between(name, opponent));
         let cells = cells.map(|results| results.map_or("-".into(), tally));

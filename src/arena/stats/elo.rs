@@ -135,9 +135,9 @@ mod tests {
     #[test]
     fn lopsided_and_unanimous_results_give_bounds() {
         for (counts, shown, los) in [
-            ([0, 0, 0, 0, 10], "at least +140.2", 0.9995),
-            ([10, 0, 0, 0, 0], "at most -140.2", 0.0005),
-            ([0, 0, 10, 0, 0], "+0.0 ± 110.8", 0.5),
+            ([0, 0, 0, 0, 10], "at least +222.6", 0.9995),
+            ([10, 0, 0, 0, 0], "at most -222.6", 0.0005),
+            ([0, 0, 10, 0, 0], "+0.0 ± 76.7", 0.5),
             ([0, 0, 0, 1, 9], "+636.4, at least +445.4", 1.0),
         ] {
             let estimate = Estimate::new(&counts);

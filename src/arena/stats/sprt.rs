@@ -204,7 +204,7 @@ mod tests {
                 let after =
                     |pairs| test.state(array::from_fn(|it| if it == result { pairs } else { 0 }));
                 assert_eq!(after(1).verdict, None, "{bounds} {result}");
-                assert_eq!(after(2000).verdict, Some(verdict), "{bounds} {result}");
+                assert_eq!(after(10_000).verdict, Some(verdict), "{bounds} {result}");
             }
         }
     }

@@ -1,0 +1,158 @@
+//! A bad engine loses its game, and harms nothing else.
+
+use std::process::Command;
+
+use crate::support::{Folder, JOURNAL, is_installed, mock_match, signal, wait_until};
+
+/// The fault strikes once, so the second game shows that the engine was started again.
+fn assert_forfeit(fault: &str, keys: &str, reason: &str, detail: &str) {
+    let folder = Folder::new();
+    folder.write("book", "a1");
+    let flags = "--openings book --games 2";
+    let output = folder.run(&format!(
+        "{} {flags}",
+        mock_match(&format!("{fault} struck"), keys)
+    ));
+    let games = folder.games(JOURNAL);
+    let endings = folder.fields(JOURNAL, &["result", "reason"]);
+    assert_eq!(endings[0], format!("p2win {reason}"), "{fault}");
+    assert_eq!(games[0]["moves"], "a1 b1 c1 d1");
+    assert!(
+        games[0]["detail"].as_str().unwrap().contains(detail),
+        "{}",
+        games[0]
+    );
+    assert_eq!(games[1]["p2"], "a");
+    if keys.is_empty() {
+        assert_eq!(endings[1], "p1win five", "{fault}");
+    }
+    assert!(
+        output.contains(&format!("Forfeited by a: {reason}")),
+        "{output}"
+    );
+    assert!(!output.contains('\u{1b}'));
+}
+
+#[test]
+fn a_crash_loses() {
+    assert_forfeit("crash", "", "crash", "exit status: 3: out of luck");
+    assert_forfeit("orphan", "", "crash", "exit status: 3");
+    assert_forfeit("mute", "", "crash", "closed its input or output");
+}
+
+#[test]
+fn an_illegal_move_loses() {
+    assert_forfeit("taken", "", "illegal-move", "a1 is taken");
+    assert_forfeit("nonsense", "", "illegal-move", "is not a move");
+}
+
+#[test]
+fn a_flood_loses() {
+    for fault in ["flood", "flood-stderr", "endless-line"] {
+        assert_forfeit(fault, "", "crash", "flooded");
+    }
+}
+
+#[test]
+fn a_hang_loses() {
+    assert_forfeit("hang", "timeout=2", "timeout", "no answer in 2000.0 ms");
+}
+
+#[test]
+fn an_overrun_loses() {
+    assert_forfeit("slow", "tc=0.9", "timeout", "no answer in");
+    assert_forfeit("slow", "movetime=700", "timeout", "no answer in 950.0 ms");
+}
+
+#[test]
+fn a_margin_forgives_an_overrun_and_the_clock_still_runs() {
+    let folder = Folder::new();
+    folder.write("book", "a1");
+    let players = mock_match("slow", "tc=0.5+0.007 margin=60000");
+    folder.run(&format!("{players} --openings book --games 1 --log log"));
+    let game = &folder.games(JOURNAL)[0];
+    assert_eq!(game["reason"], "five");
+    assert!(game["times"][4].as_f64().unwrap() >= 1000.0);
+    let log = folder.read("log");
+    assert!(
+        log.contains("> go p1time 500 p1inc 7 p2time 500 p2inc 7 depth 1\n"),
+        "{log}"
+    );
+    assert!(log.contains("> go p1time 7 p1inc 7"), "{log}");
+}
+
+#[test]
+fn an_engine_that_dies_between_games_loses_none() {
+    let folder = Folder::new();
+    let output = folder.run(&format!("{} --games 4", mock_match("one-game", "")));
+    assert!(
+        output.contains("'a' was restarted between games"),
+        "{output}"
+    );
+    assert!(!output.contains("Forfeited"), "{output}");
+    assert_eq!(folder.games(JOURNAL).len(), 4);
+}
+
+#[test]
+fn an_engine_that_cannot_start_stops_the_run_and_leaves_no_journal() {
+    let folder = Folder::new();
+    for (arguments, keys, cause) in [
+        ("stillborn", "", "its stderr:\nno weights file\ngiving up"),
+        (
+            "",
+            "cmd=./absent",
+            "cannot start ./absent: there is no such program",
+        ),
+        ("", "cmd=./mock.sh", "Permission denied"),
+        ("", "dir=absent", "dir=absent is not a directory"),
+        (
+            "",
+            "proto=gomocup timeout=1",
+            "does it speak proto=gomocup?",
+        ),
+    ] {
+        folder.refuse(&mock_match(arguments, keys), cause);
+        assert!(!folder.path(JOURNAL).exists());
+    }
+    let mistyped = "match --engine option.Hush=1 --engine ''";
+    folder.refuse(mistyped, "'tristone' cannot start: answered: error");
+}
+
+#[test]
+fn no_shell_sees_a_command() {
+    let folder = Folder::new();
+    folder.run(&format!(
+        "{} --games 2",
+        mock_match("; touch pwned $(touch pwned) >pwned", "")
+    ));
+    assert!(!folder.path("pwned").exists());
+    assert_eq!(folder.games(JOURNAL).len(), 2);
+}
+
+#[test]
+fn no_engine_nor_its_children_outlive_a_run() {
+    if !is_installed("ps") {
+        return;
+    }
+    let is_alive = |id: &str| {
+        let state = Command::new("ps").args(["-o", "stat=", "-p", id]).output();
+        !matches!(state.unwrap().stdout.trim_ascii(), [] | [b'Z', ..])
+    };
+    for (ending, code) in [("KILL", None), ("INT", Some(130)), ("TERM", Some(130))] {
+        let folder = Folder::new();
+        let mut run = folder.start(&mock_match("hang ids", ""));
+        wait_until("the engine hangs", || {
+            folder.read("ids").lines().count() == 2
+        });
+        assert!(folder.read("ids").lines().all(is_alive));
+        signal(&run, ending);
+        assert_eq!(run.wait().unwrap().code(), code);
+        wait_until("both have gone", || {
+            !folder.read("ids").lines().any(is_alive)
+        });
+        assert!(
+            folder.games(JOURNAL).is_empty(),
+            "a stopped game is nobody's loss"
+        );
+    }
+}

@@ -1,0 +1,165 @@
+//! Each protocol: whole games with our own engine, and other engines' quirks in scripts.
+
+use crate::support::{Folder, JOURNAL, is_installed};
+
+/// Plays one game from `opening` between two scripted engines, and gives the folder with its log.
+fn scripted(game: &str, opening: &str, keys: &str, rules: &[&str]) -> Folder {
+    let folder = Folder::new();
+    folder.write("book", opening);
+    folder.write(
+        "engine.sh",
+        format!("exec sh scripted.sh '{}'", rules.join("' '")),
+    );
+    folder.run(&format!(
+        "match --game '{game}' --engine name=a --engine name=b --each \"cmd='sh engine.sh' {keys}\" \
+         --openings book --games 1 --out {JOURNAL} --log log"
+    ));
+    folder
+}
+
+/// What the referee sent to one engine, with `|` between the lines.
+fn sent(folder: &Folder, name: &str) -> String {
+    let log = folder.read("log");
+    let lines = log.lines().filter(|it| it.contains(&format!(" {name}[")));
+    let texts: Vec<&str> = lines
+        .filter_map(|it| Some(it.split_once("] > ")?.1))
+        .collect();
+    texts.join("|")
+}
+
+#[test]
+fn our_engine_plays_whole_games_in_every_protocol() {
+    for (game, proto, limit) in [
+        ("gomoku rule renju", "gomocup", "depth=2"),
+        (
+            "gomoku rule standard size 9",
+            "gtp",
+            "movetime=5 margin=60000",
+        ),
+        ("reversi", "gtp", "movetime=5 margin=60000"),
+        ("reversi", "nboard", "depth=2"),
+        ("chengsan", "ugi", "tc=0.2+0.001 margin=60000"),
+    ] {
+        let report = Folder::new().json(&format!(
+            "match --game '{game}' --games 4 --engine 'proto={proto} {limit}' --engine nodes=200"
+        ));
+        assert_eq!(report["games"], 4);
+        for engine in report["engines"].as_array().unwrap() {
+            assert_eq!(
+                engine["forfeits"],
+                serde_json::json!({}),
+                "{proto}: {report}"
+            );
+        }
+    }
+}
+
+#[test]
+fn gtp_rhino_plays_whole_games() {
+    if is_installed("/usr/games/gtp-rhino") {
+        let rhino = "--engine \"cmd='/usr/games/gtp-rhino -b 0 -l 1' proto=gtp\"";
+        let report = Folder::new().json(&format!(
+            "match --game reversi --games 6 --engine depth=3 {rhino}"
+        ));
+        assert_eq!(report["reasons"], serde_json::json!({"discs": 6}));
+    }
+}
+
+#[test]
+fn gomocup_gets_stones_in_order_and_waits_for_a_deaf_engine() {
+    let rules = [
+        "1:ABOUT=>name=\"it\"",
+        "1:ABOUT=>",
+        "ABOUT=>name=\"it\"",
+        "START*=>MESSAGE hello\\nOK",
+        "DONE=>MESSAGE Depth 3 | Eval -21\\n0,0",
+    ];
+    let keys = "proto=gomocup movetime=70 margin=60000 option.MAX_MEMORY=5 option.style=7";
+    let folder = scripted("gomoku rule renju", "h8 a1 o15", keys, &rules);
+    let game = folder.fields(JOURNAL, &["moves", "scores", "reason"]);
+    assert_eq!(game, ["h8 a1 o15 a15 [null,null,null,-21] illegal-move"]);
+    let sent = sent(&folder, "b");
+    for part in [
+        "|ABOUT|ABOUT|START 15|INFO rule 4|",
+        "|INFO timeout_turn 70|INFO MAX_MEMORY 5|INFO style 7|",
+        "|INFO time_left 2147483647|BOARD|7,7,2|0,14,1|14,0,2|DONE|END",
+    ] {
+        assert!(sent.contains(part), "{sent}");
+    }
+    assert!(!sent.contains("max_memory"));
+}
+
+#[test]
+fn a_gtp_pass_is_sent_only_to_an_engine_that_needs_it() {
+    let black_passes = "d3 c3 b3 b2 f5 a3 a1 c1";
+    for (first_try, expected) in [
+        ("= resign", "|play white C1|genmove white|quit"),
+        (
+            "? wrong color",
+            "|play white C1|genmove white|play black pass|genmove white|quit",
+        ),
+    ] {
+        let first_try = format!("1:genmove*=>{first_try}\\n");
+        let rules = [
+            &first_try,
+            "genmove*=>= resign\\n",
+            "set_game*=>? unknown\\n",
+            "*=>=\\n",
+        ];
+        let folder = scripted("reversi", black_passes, "proto=gtp", &rules);
+        let game = folder.fields(JOURNAL, &["moves", "result", "reason"]);
+        assert_eq!(game, [format!("{black_passes} pass p1win resign")]);
+        assert!(
+            sent(&folder, "b").ends_with(expected),
+            "{}",
+            sent(&folder, "b")
+        );
+    }
+}
+
+const SANMILL: [&str; 2] = ["uci=>uciok", "isready=>readyok"];
+
+#[test]
+fn sanmill_is_stopped_on_time_and_captures_in_a_second_search() {
+    let searches = [
+        "1:stop=>info depth 6 score cp -9 nodes 5 bestmove g1\\nbestmove none",
+        "1:stop=>info depth 6 score cp 0 nodes 5 bestmove xb4",
+        "stop=>bestmove none",
+    ];
+    let keys = "proto=sanmill movetime=8 margin=60000";
+    let folder = scripted(
+        "chengsan",
+        "a7 a1 d7 d1 b4",
+        keys,
+        &[&SANMILL[..], &searches].concat(),
+    );
+    let game = &folder.games(JOURNAL)[0];
+    assert_eq!(game["moves"], "a7 a1 d7 d1 b4 g1xb4");
+    assert_eq!(game["scores"][5], 9);
+    let [to_a, to_b] = ["a", "b"].map(|name| sent(&folder, name));
+    assert!(
+        to_a.contains("|setoption name PiecesCount value 12|"),
+        "{to_a}"
+    );
+    assert!(
+        to_a.contains(" b4 g1 xb4|go infinite|stop|isready"),
+        "{to_a}"
+    );
+    assert!(to_b.contains(" b4 g1|go infinite|stop|isready"), "{to_b}");
+}
+
+#[test]
+fn a_mill_without_a_capture_leaves_a_sanmill_game_out() {
+    let folder = scripted(
+        "chengsan",
+        "a7 a1 d7 d1 b4 g1xb4 g7",
+        "proto=sanmill",
+        &SANMILL,
+    );
+    assert_eq!(
+        folder.fields(JOURNAL, &["result", "reason"]),
+        ["none unsupported"]
+    );
+    let report = folder.json(&format!("report {JOURNAL}"));
+    assert_eq!([&report["games"], &report["left_out"]], [0, 1]);
+}
