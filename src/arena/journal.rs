@@ -54,9 +54,10 @@ pub(super) fn load(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Contents<'_>> {
+    let line_end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
     let mut end = 0;
     let mut lines = Vec::new();
-    for (index, raw) in bytes.split_inclusive(|&byte| byte == b'\n').enumerate() {
+    for (index, raw) in bytes.split_inclusive(|&byte| byte == line_end).enumerate() {
         let line = raw
             .strip_prefix(BYTE_ORDER_MARK)
             .unwrap_or(raw)
@@ -78,11 +79,16 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents<'_>> {
                 games: Vec::new(),
             }),
             (Ok(Line::Game(game)), Some(section)) => section.games.push((game, line)),
-            (Err(_), _) if index + 1 == lines.len() && is_torn(line, index == 0) => {
+            (Err(_), _)
+                if index + 1 == lines.len()
+                    && is_torn(line, index == 0, bytes.ends_with(&[line_end])) =>
+            {
                 contents.torn_at = Some(start);
             }
             (Err(error), Some(_)) => bail!("line {number} is damaged: {error}"),
-            (Err(error), None) if line.starts_with(FIRST_BYTES) => return Err(error),
+            (Err(error), None) if line.starts_with(FIRST_BYTES) => {
+                return Err(error.context(format!("line {number}")));
+            }
             (_, None) => bail!("it is not a match journal: line {number} has no settings"),
         }
     }
@@ -90,9 +96,14 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents<'_>> {
 }
 
 /// A first line must look like ours, or a stranger's one-line file would be written over.
-fn is_torn(line: &[u8], is_first: bool) -> bool {
-    let is_ours = !is_first || line.starts_with(FIRST_BYTES) || FIRST_BYTES.starts_with(line);
-    is_ours && serde_json::from_slice::<serde::de::IgnoredAny>(line).is_err()
+fn is_torn(line: &[u8], is_first: bool, has_line_end: bool) -> bool {
+    let Err(error) = serde_json::from_slice::<serde::de::IgnoredAny>(line) else {
+        return false;
+    };
+    match is_first {
+        true => error.is_eof() && (line.starts_with(FIRST_BYTES) || FIRST_BYTES.starts_with(line)),
+        false => error.is_eof() || !has_line_end,
+    }
 }
 
 fn parse_line(line: &[u8]) -> Result<Line> {
@@ -107,9 +118,15 @@ fn parse_line(line: &[u8]) -> Result<Line> {
     };
     let not_a_game = match serde_json::from_slice(line) {
         Ok(game) => return Ok(Line::Game(game)),
-        Err(error) => plain(error),
+        Err(error) => error,
     };
-    let Versioned { format } = serde_json::from_slice(line).map_err(|_| not_a_game)?;
+    let Versioned { format } = serde_json::from_slice(line).map_err(|error| {
+        plain(if line.starts_with(FIRST_BYTES) {
+            error
+        } else {
+            not_a_game
+        })
+    })?;
     ensure!(
         format == FORMAT,
         "it has format {format}, and this release reads format {FORMAT}"
@@ -165,6 +182,10 @@ impl Journal {
     fn recover(&mut self, settings: &Settings) -> Result<Vec<Game>> {
         let mut bytes = Vec::new();
         self.file.read_to_end(&mut bytes)?;
+        ensure!(
+            bytes.contains(&b'\n') || !bytes.contains(&b'\r'),
+            "its lines end in CR alone"
+        );
         let Contents { sections, torn_at } = parse(&bytes)?;
         self.torn_at = torn_at;
         if !matches!(bytes[..torn_at.unwrap_or(bytes.len())], [] | [.., b'\n']) {

@@ -44,6 +44,7 @@ fn copies_count_once_however_they_were_saved_and_other_runs_add_up() {
     for contents in [
         utf16,
         format!("\u{feff}{}", FORMAT_1.replace('\n', "\r\n\r\n")).into_bytes(),
+        FORMAT_1.replace('\n', "\r").into(),
         FORMAT_1.repeat(2).into(),
         format!("{FORMAT_1}{{\"id\":7,\"p1").into(),
         FORMAT_1.replace("./old", "/elsewhere/old").into(),

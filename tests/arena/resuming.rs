@@ -105,6 +105,8 @@ fn a_strange_or_damaged_file_is_left_alone() {
     folder.run(&line);
     let journal = folder.read(JOURNAL);
     for (contents, cause) in [
+        (journal.replace('\n', ","), "trailing characters"),
+        (journal.replace("]}\n", "]},\n"), "line 2 is damaged"),
         ("my notes".into(), "not a match journal"),
         ("{\"other\": 1}\n".into(), "not a match journal"),
         (

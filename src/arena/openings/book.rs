@@ -64,11 +64,15 @@ pub(super) fn read(path: &Path, game: GameSpec) -> anyhow::Result<(Vec<Opening>,
     let text = read_text(path)?;
     let (mut book, mut warning) = (Vec::new(), None);
     for (index, line) in text.lines().enumerate() {
-        let line = line.split('#').next().unwrap_or_default();
         // A spreadsheet quotes its cells, and pads its rows with separators.
-        let line =
-            line.trim_matches(|it: char| it.is_whitespace() || matches!(it, '"' | ',' | ';'));
-        if line.is_empty() {
+        let line = line
+            .split('#')
+            .next()
+            .unwrap_or_default()
+            .replace('"', "")
+            .replace('−', "-");
+        let line = line.trim_matches(|it: char| it.is_whitespace() || matches!(it, ',' | ';'));
+        if line.is_empty() || line.starts_with("```") {
             continue;
         }
         let place = || format!("{} line {}", path.display(), index + 1);
@@ -88,14 +92,20 @@ pub(super) fn read(path: &Path, game: GameSpec) -> anyhow::Result<(Vec<Opening>,
     Ok((book, warning))
 }
 
-/// Prose, and not an opening with a slip in it: it begins with a word.
+/// Prose, and not an opening with a slip in it: it begins with a word, and has few moves or numbers.
 fn is_title(line: &str) -> bool {
     let line = line.to_lowercase();
     let first = line.split_whitespace().next().unwrap_or_default();
     let letters = first.chars().take_while(|it| it.is_alphabetic()).count();
     let is_fen = first.matches('/').count() > 2 || first.len() == OBF_SQUARES;
     let is_keyword = ["position", "startpos", "fen", "moves"].contains(&first);
-    (letters > 1 || first.starts_with(['=', '[', '*', '/'])) && !is_fen && !is_keyword
+    let words: Vec<&str> = line
+        .split([' ', '\t', ',', ';'])
+        .filter(|it| !it.is_empty())
+        .collect();
+    let is_data = |word: &&&str| word.parse::<i32>().is_ok() || parse_moves(word).is_ok();
+    let is_prose = 2 * words.iter().filter(is_data).count() <= words.len();
+    is_prose && (letters > 1 || first.starts_with(['=', '[', '*', '/'])) && !is_fen && !is_keyword
 }
 
 fn parse(line: &str, number: usize, game: GameSpec) -> Result<Opening> {
@@ -115,6 +125,14 @@ fn parse(line: &str, number: usize, game: GameSpec) -> Result<Opening> {
         moves: match (game, offsets(moves.trim())) {
             (GameSpec::Gomoku { size, .. }, Ok((_, offsets))) => {
                 (offsets.into_iter().map(|it| offset_move(it, size))).collect::<Result<_>>()?
+            }
+            (GameSpec::Gomoku { .. }, Err(_))
+                if !moves.is_empty() && !moves.contains(char::is_alphabetic) =>
+            {
+                return Err(Error::IllegalMove(format!(
+                    "{} is not offsets such as 0,0, 1,-2",
+                    quoted(moves)
+                )));
             }
             _ => parse_moves(moves)?,
         },
@@ -181,6 +199,8 @@ mod tests {
                 "the fen is of gomoku rule freestyle size 5",
             ),
             ("a1 b1 a2 b2 a3 b3 a4 b4 a5", "the game is over"),
+            ("oops,0, 1,-1\n0,0", "line 1: 'oops' is not a move"),
+            ("0,0, 1", "is not offsets"),
             ("Only a title", "has no openings"),
         ] {
             let error = read_as("gomoku", text).unwrap_err().to_string();
