@@ -23,6 +23,8 @@ const STDERR_KEPT: usize = 2000;
 const GLANCE: Duration = Duration::from_millis(50);
 /// The time that an engine gets to exit, and that its last words get to arrive.
 const GRACE: Duration = Duration::from_millis(500);
+/// A wait that oversleeps by this much was suspended, as by Ctrl-Z, and cannot time an answer.
+const SUSPENSION: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
 enum Stream {
@@ -176,7 +178,14 @@ impl Link {
 
     /// Takes in one chunk if it comes within `wait`, and gives its time of arrival.
     fn receive(&mut self, wait: Duration) -> Result<Option<Instant>, Fault> {
-        let chunk = match self.chunks.recv_timeout(wait) {
+        let due = Instant::now() + wait;
+        let received = self.chunks.recv_timeout(wait);
+        if due.elapsed() > SUSPENSION {
+            self.asked += due.elapsed();
+            self.watch
+                .warn("the referee was suspended, and charged no engine for that time".into());
+        }
+        let chunk = match received {
             Ok(chunk) => chunk,
             Err(RecvTimeoutError::Timeout) => return Ok(None),
             Err(RecvTimeoutError::Disconnected) => {

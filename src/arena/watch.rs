@@ -6,7 +6,7 @@ use std::{
     io::Write,
     path::Path,
     sync::{
-        Mutex,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering},
     },
     time::Instant,
@@ -43,6 +43,13 @@ impl Watch {
         })
     }
 
+    /// Makes Ctrl-C, SIGTERM and SIGHUP stop the run in order.
+    pub fn stop_on_signals(self: &Arc<Self>) -> Result<()> {
+        let watch = self.clone();
+        keeping_nohup(|| ctrlc::set_handler(move || watch.stop()))
+            .context("cannot listen for Ctrl-C")
+    }
+
     pub fn stop(&self) {
         self.stopping.store(true, Ordering::Relaxed);
     }
@@ -76,4 +83,22 @@ impl Watch {
     pub fn unread_warnings(&self) -> Vec<String> {
         std::mem::take(&mut lock(&self.warnings).unread)
     }
+}
+
+/// Under `nohup` SIGHUP is ignored, and it must stay so after the handlers are installed.
+#[cfg(unix)]
+fn keeping_nohup<T>(install: impl FnOnce() -> T) -> T {
+    // SAFETY: ignoring a signal runs no code of ours, and passes no memory.
+    let ignore_hangups = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    let was_ignored = ignore_hangups() == libc::SIG_IGN;
+    let installed = install();
+    if was_ignored {
+        ignore_hangups();
+    }
+    installed
+}
+
+#[cfg(not(unix))]
+fn keeping_nohup<T>(install: impl FnOnce() -> T) -> T {
+    install()
 }

@@ -1,8 +1,12 @@
 //! A bad engine loses its game, and harms nothing else.
 
-use std::process::Command;
+use std::{
+    process::{Command, Stdio},
+    thread,
+    time::Duration,
+};
 
-use crate::support::{Folder, JOURNAL, is_installed, mock_match, signal, wait_until};
+use crate::support::{BINARY, Folder, JOURNAL, is_installed, mock_match, signal, wait_until};
 
 /// The fault strikes once, so the second game shows that the engine was started again.
 fn assert_forfeit(fault: &str, keys: &str, reason: &str, detail: &str) {
@@ -155,4 +159,25 @@ fn no_engine_nor_its_children_outlive_a_run() {
             "a stopped game is nobody's loss"
         );
     }
+}
+
+#[test]
+fn neither_a_suspension_nor_a_hangup_under_nohup_costs_a_game() {
+    let folder = Folder::new();
+    folder.write("book", "a1");
+    let players = mock_match("slow struck", "timeout=3");
+    let line = format!("'{BINARY}' {players} --openings book --games 1");
+    let mut run = folder
+        .command("nohup", &line)
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    wait_until("the engine thinks", || folder.path("struck").exists());
+    thread::sleep(Duration::from_millis(300));
+    signal(&run, "STOP");
+    thread::sleep(Duration::from_secs(3));
+    signal(&run, "HUP");
+    signal(&run, "CONT");
+    assert!(run.wait().unwrap().success());
+    assert_eq!(folder.fields(JOURNAL, &["reason"]), ["five"]);
 }

@@ -14,6 +14,7 @@ const MOST_PLIES: usize = 20;
 /// Gomoku stones lie at most this far from the centre.
 const CENTRE_RADIUS: u8 = 4;
 const ROW: i32 = 5;
+const LAST_REVERSI_LINE: u8 = 7;
 
 pub(super) struct RandomOpenings {
     start: Position,
@@ -50,7 +51,7 @@ impl RandomOpenings {
                     let [column, row] = [(); 2].map(|()| least + self.dice.below(span) as u8);
                     vec![Move::place(Point::new(column, row))]
                 }
-                None => position.legal_moves(),
+                None => sensible_moves(&position),
             };
             position.check_running().ok()?;
             position
@@ -75,6 +76,22 @@ impl Iterator for RandomOpenings {
             self.plies += 1;
         }
     }
+}
+
+/// The legal moves, but in Reversi none on an edge or diagonal to a corner, while there are others:
+/// those make the lopsided openings.
+fn sensible_moves(position: &Position) -> Vec<Move> {
+    let is_inner = |played: &Move| {
+        played.to.is_some_and(|point| {
+            let [across, down] = [point.column, point.row].map(|at| at.min(LAST_REVERSI_LINE - at));
+            across.min(down) > 0 && across.max(down) > 1
+        })
+    };
+    let mut moves = position.legal_moves();
+    if position.reversi().is_some() && moves.iter().any(is_inner) {
+        moves.retain(is_inner);
+    }
+    moves
 }
 
 /// Whether no five points in a row hold three stones of one side and none of the other.
@@ -103,7 +120,7 @@ fn has_no_three(position: &Position) -> bool {
 fn shape(position: &Position) -> u64 {
     let last = match position.spec() {
         GameSpec::Gomoku { size, .. } => size - 1,
-        GameSpec::Reversi => 7,
+        GameSpec::Reversi => LAST_REVERSI_LINE,
         GameSpec::Chengsan { .. } => 6,
     };
     let mut hashes = [position.turn().index() as u64; 8];

@@ -16,8 +16,11 @@ pub(super) struct Ugi {
 impl Dialect for Ugi {
     fn greet(&mut self, link: &mut Link, entrant: &Entrant) -> Result<(), Fault> {
         let declared = handshake(link, "ugi")?;
-        if declared.has_option("Game") {
-            set_option(link, "Game", &entrant.game.to_string())?;
+        set_option(link, "Game", &entrant.game.to_string())?;
+        if !declared.has_option("Game") {
+            // An engine of one game may complain of the option.
+            link.send("isready")?;
+            link.wait_for(|line| (ugi::parse(line) == Reply::Ready).then_some(()))?;
         }
         if declared.is_tristone && entrant.config.option("Threads").is_none() {
             set_option(link, "Threads", "1")?;

@@ -2,7 +2,7 @@
 
 use std::{env, fs, path::PathBuf, process::ExitCode, sync::Arc, time::SystemTime};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::value_parser;
 
 use super::report::{Outputs, check_apart};
@@ -108,8 +108,7 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
     for warning in warning.into_iter().chain(warnings(&settings, &openings)) {
         watch.warn(warning);
     }
-    let stopper = watch.clone();
-    ctrlc::set_handler(move || stopper.stop()).context("cannot listen for Ctrl-C")?;
+    watch.stop_on_signals()?;
     let progress = Progress::new(arguments.outputs.json);
     if arguments.engine.is_empty() {
         progress
