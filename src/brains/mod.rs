@@ -2,8 +2,14 @@
 
 pub(crate) mod chengsan;
 pub(crate) mod gomoku;
+pub(crate) mod network;
+mod ordering;
 pub(crate) mod reversi;
-pub(crate) mod vector;
+#[cfg(test)]
+mod tests;
+mod tunable;
+
+pub(crate) use crate::search::vector;
 
 use crate::{
     rules::{AnyHistory, Position},

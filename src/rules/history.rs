@@ -93,12 +93,6 @@ impl<G: Game> History<G> {
         self.board.check(written)
     }
 
-    /// Plays one of [`History::actions`], and drops what could be redone.
-    pub fn push(&mut self, action: G::Action) {
-        self.undone.clear();
-        self.advance(action);
-    }
-
     fn advance(&mut self, action: G::Action) {
         self.played.push(Ply {
             action,

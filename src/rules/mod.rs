@@ -18,8 +18,8 @@ pub(crate) use history::{History, Passes};
 pub use notation::Move;
 pub(crate) use notation::Point;
 pub use outcome::{Outcome, Reason, Side};
+pub(crate) use position::AnyHistory;
 pub use position::Position;
-pub(crate) use position::{AnyHistory, with_history};
 pub(crate) use spec::GameSpec;
 
 use crate::error::Result;
@@ -74,6 +74,7 @@ pub(crate) trait Game: Clone + Debug + Send + Sync + 'static {
 }
 
 /// A well-mixed hash of `bits` (the SplitMix64 finaliser).
+#[inline(always)]
 pub(crate) const fn mix(bits: u64) -> u64 {
     let bits = bits.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

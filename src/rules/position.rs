@@ -17,13 +17,12 @@ pub(crate) enum AnyHistory {
 macro_rules! with_history {
     ($any:expr, $history:ident => $body:expr) => {
         match $any {
-            $crate::rules::AnyHistory::Gomoku($history) => $body,
-            $crate::rules::AnyHistory::Reversi($history) => $body,
-            $crate::rules::AnyHistory::Chengsan($history) => $body,
+            AnyHistory::Gomoku($history) => $body,
+            AnyHistory::Reversi($history) => $body,
+            AnyHistory::Chengsan($history) => $body,
         }
     };
 }
-pub(crate) use with_history;
 
 /// A position of one of the games, with the moves that led to it.
 ///
@@ -133,6 +132,7 @@ impl Position {
         with_history!(&self.history, it => it.start().fen())
     }
 
+    #[cfg(test)]
     pub(crate) fn key(&self) -> u64 {
         with_history!(&self.history, it => it.board().key())
     }

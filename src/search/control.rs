@@ -12,6 +12,8 @@ use super::{Effort, Event, Table, clock::Budget};
 
 /// Half the promised second, so that a slow poll cannot break the promise.
 const PROGRESS_EVERY_MS: u64 = 500;
+/// Several times what it takes to move a piece of the table into a huge page.
+const ENLARGE_EVERY_MS: u64 = 20;
 
 /// Ends one search from any thread. Clones share the signal.
 #[derive(Clone, Debug, Default)]
@@ -59,6 +61,7 @@ pub(crate) struct Control<'a> {
 pub(super) struct Tally {
     nodes: AtomicU64,
     reported_ms: AtomicU64,
+    enlarged_ms: AtomicU64,
     helpers_dismissed: AtomicBool,
 }
 
@@ -93,19 +96,26 @@ impl Control<'_> {
                 .is_some_and(|deadline| elapsed >= deadline)
     }
 
-    fn report_progress(&self, elapsed: Duration) {
-        let (now, last) = (
-            elapsed.as_millis() as u64,
-            self.tally.reported_ms.load(Relaxed),
-        );
-        if now >= last + PROGRESS_EVERY_MS
-            && self
-                .tally
-                .reported_ms
-                .compare_exchange(last, now, Relaxed, Relaxed)
-                .is_ok()
-        {
+    fn do_chores(&self, elapsed: Duration) {
+        let now = elapsed.as_millis() as u64;
+        // Of the threads that find a chore due, one does it.
+        let is_due = |done: &AtomicU64, period: u64| {
+            done.fetch_update(Relaxed, Relaxed, |last| {
+                (now >= last + period).then_some(now)
+            })
+            .is_ok()
+        };
+        if is_due(&self.tally.reported_ms, PROGRESS_EVERY_MS) {
             (self.report)(Event::Progress(self.effort()));
+        }
+        let after_enlarging = elapsed + Duration::from_millis(ENLARGE_EVERY_MS);
+        if self
+            .budget
+            .deadline
+            .is_none_or(|deadline| after_enlarging < deadline)
+            && is_due(&self.tally.enlarged_ms, ENLARGE_EVERY_MS)
+        {
+            self.table.enlarge_a_page();
         }
     }
 }
@@ -117,6 +127,7 @@ pub(crate) struct Meter<'a> {
     /// The furthest ply that the task has looked at.
     pub deepest_ply: usize,
     uncounted: u64,
+    handed_in: u64,
     poll_after: u64,
     pace: u64,
     polled_at: Duration,
@@ -133,6 +144,7 @@ impl<'a> Meter<'a> {
             control,
             deepest_ply: 0,
             uncounted: 0,
+            handed_in: 0,
             poll_after: Meter::FEWEST_NODES_A_POLL,
             pace: Meter::FEWEST_NODES_A_POLL,
             polled_at: control.elapsed(),
@@ -162,8 +174,15 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// All the nodes that this meter has counted.
+    #[inline(always)]
+    pub fn total(&self) -> u64 {
+        self.handed_in + self.uncounted
+    }
+
     pub fn hand_in(&mut self) {
         let nodes = std::mem::take(&mut self.uncounted);
+        self.handed_in += nodes;
         self.poll_after = self.poll_after.saturating_sub(nodes);
         self.control.tally.nodes.fetch_add(nodes, Relaxed);
     }
@@ -179,7 +198,7 @@ impl<'a> Meter<'a> {
             self.poll_after = 0;
             return Err(Stopped);
         }
-        control.report_progress(now);
+        control.do_chores(now);
         let was_quick = now.saturating_sub(self.polled_at) < Meter::POLL_PERIOD;
         let pace = if was_quick {
             self.pace * 2

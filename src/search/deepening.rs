@@ -107,7 +107,7 @@ impl<B: Brain> Deepening<'_, B> {
         if self.lines > 1 {
             self.moves[..self.lines].sort_by_key(|it| -it.value.score);
         }
-        if !self.moves[0].value.is_decisive() && self.meter.control.selective {
+        if !is_loss(self.moves[0].value.score) && self.meter.control.selective {
             self.consult_solver()?;
         }
         for index in 0..self.lines {
@@ -118,7 +118,9 @@ impl<B: Brain> Deepening<'_, B> {
 
     fn consult_solver(&mut self) -> Result<(), Stopped> {
         let actions: Vec<_> = self.moves.iter().map(|it| it.action).collect();
-        if let Some((plies, line)) = self.brain.prove(&actions, &mut self.meter)?
+        let score = self.moves[0].value.score;
+        if let Some((plies, line)) = self.brain.prove(&actions, score, &mut self.meter)?
+            && win_at(plies) > score
             && let Some(index) = actions
                 .iter()
                 .position(|action| line.first() == Some(action))

@@ -10,6 +10,7 @@ pub(crate) mod pvs;
 mod root;
 mod table;
 mod value;
+pub(crate) mod vector;
 
 pub use control::StopToken;
 pub(crate) use control::{Control, Meter, Stopped};
@@ -42,6 +43,28 @@ pub(crate) struct Handicap {
     pub nodes: u64,
     /// Each root move's score is shifted by a random amount up to this.
     pub noise: i32,
+}
+
+impl Handicap {
+    /// Levels 1 to 9 from their depth, nodes and noise.
+    pub const fn ladder(steps: [(u32, u64, i32); 9]) -> [Handicap; 9] {
+        let mut ladder = [Handicap {
+            depth: 0,
+            nodes: 0,
+            noise: 0,
+        }; 9];
+        let mut level = 0;
+        while level < 9 {
+            let (depth, nodes, noise) = steps[level];
+            ladder[level] = Handicap {
+                depth,
+                nodes,
+                noise,
+            };
+            level += 1;
+        }
+        ladder
+    }
 }
 
 /// What a game teaches the driver. Each thread has a brain of its own, kept between moves.
@@ -101,10 +124,11 @@ pub(crate) trait Brain: Default + Send + 'static {
     fn continuation(&self, action: ActionOf<Self>, control: &Control) -> Vec<ActionOf<Self>>;
 
     /// A solver's chance to prove a win between passes: the plies it takes, and its line.
-    /// Only a line that starts with one of `moves` is of use.
+    /// Only a line that starts with one of `moves` is of use. `score` is the last pass's.
     fn prove(
         &mut self,
         _moves: &[ActionOf<Self>],
+        _score: i32,
         _meter: &mut Meter,
     ) -> Result<Option<(usize, Vec<ActionOf<Self>>)>, Stopped> {
         Ok(None)

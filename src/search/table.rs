@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
 };
 
 use memmap2::MmapMut;
@@ -38,6 +38,8 @@ type Bucket = [Slot; 4];
 pub(crate) struct Table {
     /// Pages cost nothing until they are touched, so even a huge table is ready at once.
     memory: MmapMut,
+    /// How much of the memory has been offered for huge pages.
+    enlarged_bytes: AtomicUsize,
     /// Counts searches.
     stamp: u16,
     /// Slots stamped before this are empty, which makes clearing free.
@@ -47,13 +49,12 @@ pub(crate) struct Table {
 impl Table {
     pub fn new(bytes: usize) -> io::Result<Table> {
         let memory = MmapMut::map_anon(bytes.max(size_of::<Bucket>()))?;
-        // Huge pages speed up probes, but zeroing a large table's would eat a whole short move.
+        // The first touch of a huge page can take milliseconds, and a search touches them all at once.
         #[cfg(target_os = "linux")]
-        if bytes <= 256 << 20 {
-            let _ = memory.advise(memmap2::Advice::HugePage);
-        }
+        let _ = memory.advise(memmap2::Advice::NoHugePage);
         Ok(Table {
             memory,
+            enlarged_bytes: AtomicUsize::new(0),
             stamp: 1,
             first_valid_stamp: 1,
         })
@@ -71,6 +72,26 @@ impl Table {
     fn bucket(&self, key: u64) -> &Bucket {
         let buckets = self.buckets();
         &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
+    }
+
+    /// Moves the next piece of the table into a huge page, which makes probes faster. It may take
+    /// a few milliseconds, and does nothing once the whole table has been moved.
+    pub(super) fn enlarge_a_page(&self) {
+        const HUGE_PAGE: usize = 2 << 20;
+        let skipped = self.memory.as_ptr().align_offset(HUGE_PAGE);
+        let next = |done: usize| {
+            (skipped + done + HUGE_PAGE <= self.memory.len()).then_some(done + HUGE_PAGE)
+        };
+        if let Ok(_done) = self.enlarged_bytes.fetch_update(Relaxed, Relaxed, next) {
+            #[cfg(target_os = "linux")]
+            // SAFETY: the range lies inside the mapping, and neither advice changes its contents.
+            unsafe {
+                const MADV_COLLAPSE: libc::c_int = 25;
+                let page = self.memory.as_ptr().add(skipped + _done).cast_mut().cast();
+                libc::madvise(page, HUGE_PAGE, libc::MADV_HUGEPAGE);
+                libc::madvise(page, HUGE_PAGE, MADV_COLLAPSE);
+            }
+        }
     }
 
     pub fn begin_search(&mut self) {
@@ -113,11 +134,13 @@ impl Table {
     /// `key` must be well mixed in all its bits.
     #[inline(always)]
     pub fn probe<E: Entry>(&self, key: u64) -> Option<E> {
-        self.bucket(key).iter().find_map(|slot| {
+        for slot in self.bucket(key) {
             let data = slot.data.load(Relaxed);
-            (slot.check.load(Relaxed) ^ data == key && stamp_of(data) >= self.first_valid_stamp)
-                .then(|| entry_of(data))
-        })
+            if slot.check.load(Relaxed) ^ data == key && stamp_of(data) >= self.first_valid_stamp {
+                return Some(entry_of(data));
+            }
+        }
+        None
     }
 
     #[inline(always)]

@@ -1,8 +1,13 @@
 //! Training: self-play games, kept in a resumable file, and weights fitted to them.
 
+mod chengsan;
 mod games;
+mod gomoku;
+mod optimiser;
+mod policy;
 pub(crate) mod reversi;
 mod selfplay;
+mod value;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -34,13 +39,20 @@ pub(crate) trait Trainer: Sync {
         }
     }
 
+    /// A game that lasts this many plies is drifting, teaches little, and is left unfinished.
+    fn longest_game(&self) -> usize {
+        usize::MAX
+    }
+
     /// Fits the weights and returns their file. Games that are held out only measure the loss.
     fn fit(&self, games: &[PlayedGame], options: &FitOptions) -> Result<Vec<u8>>;
 }
 
 pub(crate) fn trainer(spec: GameSpec) -> &'static dyn Trainer {
     match spec {
-        _ => &reversi::ReversiTrainer,
+        GameSpec::Gomoku { .. } => &gomoku::GomokuTrainer,
+        GameSpec::Chengsan { .. } => &chengsan::ChengsanTrainer,
+        GameSpec::Reversi => &reversi::ReversiTrainer,
     }
 }
 

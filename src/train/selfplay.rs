@@ -76,7 +76,10 @@ fn play(plan: SelfPlay, number: u64, searcher: &mut Searcher) -> Result<PlayedGa
     let mut position = trainer.opening(plan.spec, &mut random);
     let mut scores = Vec::new();
     searcher.forget();
-    while position.outcome().is_none() && !matches!(scores.last(), Some(Score::Mate(1..))) {
+    while position.outcome().is_none()
+        && position.ply() < trainer.longest_game()
+        && !matches!(scores.last(), Some(Score::Mate(1..)))
+    {
         let best = searcher.search_alone(&position, &trainer.limits(&position, plan.nodes));
         position.play(best.moves[0])?;
         scores.push(best.score);

@@ -1,41 +1,86 @@
-//! The Chengsan brain.
+//! The Cheng San Qi brain: a network over counts of mills and freedom, and a narrow, deep search.
+
+pub(crate) mod eval;
+pub(crate) mod features;
+mod picker;
+mod symmetry;
+mod tree;
+
+use tree::ChengsanTree;
 
 use crate::{
-    rules::{History, chengsan::Board},
-    search::{ActionOf, Brain, Control, Handicap, Iteration, Meter, Stopped, Value, Window},
+    rules::{
+        Game, History,
+        chengsan::{Action, Board, geometry::mill_points},
+    },
+    search::{Brain, Control, Handicap, Iteration, Meter, Stopped, Value, Window, pvs::Pvs},
 };
 
-/// Not written yet: it finds every move equal.
 #[derive(Default)]
-pub(crate) struct ChengsanBrain;
+pub(crate) struct ChengsanBrain {
+    search: Pvs<ChengsanTree>,
+}
 
 impl Brain for ChengsanBrain {
     type Game = Board;
-    const ASPIRATION: i32 = 100;
-    const NEAR_EQUAL: i32 = 10;
-    const LADDER: [Handicap; 9] = [Handicap {
-        depth: 1,
-        nodes: 1000,
-        noise: 100,
-    }; 9];
-    fn evaluate(_: &Board) -> i32 {
-        0
+
+    const ASPIRATION: i32 = 20;
+    const NEAR_EQUAL: i32 = 16;
+    const LADDER: [Handicap; 9] = Handicap::ladder([
+        (1, 300, 1600),
+        (1, 300, 700),
+        (1, 300, 380),
+        (2, 500, 260),
+        (3, 800, 170),
+        (4, 1500, 100),
+        (6, 3000, 50),
+        (9, 8000, 25),
+        (14, 40_000, 10),
+    ]);
+
+    fn evaluate(board: &Board) -> i32 {
+        eval::evaluate(board)
     }
-    fn clock_share(_: &Board) -> f64 {
-        0.05
+
+    fn block(history: &History<Board>) -> Option<Action> {
+        let board = history.board();
+        let third_points = mill_points(board.rule(), board.pieces(board.turn().other()));
+        history
+            .actions()
+            .into_iter()
+            .find(|action| third_points >> action.to() & 1 == 1)
     }
-    fn begin(&mut self, _: &History<Board>, _: &mut [ActionOf<Self>], _: &Control) {}
+
+    /// Most games are decided while placing.
+    fn clock_share(board: &Board) -> f64 {
+        if board.is_placing() {
+            1.0 / 14.0
+        } else {
+            1.0 / 20.0
+        }
+    }
+
+    fn begin(&mut self, history: &History<Board>, moves: &mut [Action], _: &Control) {
+        let tree = &mut self.search.tree;
+        tree.set_root(history);
+        let mut listed = tree.picker.generate(history.board(), 0, None);
+        let order: Vec<Action> = std::iter::from_fn(|| tree.picker.next(&mut listed, 0)).collect();
+        moves.sort_by_cached_key(|action| order.iter().position(|it| it == action));
+    }
+
     fn search_move(
         &mut self,
-        _: ActionOf<Self>,
-        _: usize,
-        _: Iteration,
-        _: Window,
+        action: Action,
+        rank: usize,
+        iteration: Iteration,
+        window: Window,
         meter: &mut Meter,
     ) -> Result<Value, Stopped> {
-        meter.tick().map(|()| Value::estimate(0))
+        self.search
+            .search_root_move(action, rank, iteration.depth, window, meter)
     }
-    fn continuation(&self, _: ActionOf<Self>, _: &Control) -> Vec<ActionOf<Self>> {
-        Vec::new()
+
+    fn continuation(&self, _: Action, _: &Control) -> Vec<Action> {
+        self.search.continuation()
     }
 }

@@ -1,41 +1,164 @@
-//! The Gomoku brain.
+//! The Gomoku brain: line patterns, a network over them, and a search driven by threats.
+
+mod blocker;
+mod eval;
+mod field;
+pub(crate) mod pattern;
+mod picker;
+pub(crate) mod policy;
+mod proof;
+pub(crate) mod shape;
+mod solver;
+mod squares;
+mod threats;
+mod tree;
+mod vcf;
+pub(crate) mod weights;
+
+use eval::Evaluator;
+pub(crate) use field::Field;
+use pattern::Threat;
+use picker::Standing;
+use policy::Policy;
+use solver::Solver;
+pub(crate) use threats::Danger;
+use tree::GomokuTree;
 
 use crate::{
-    rules::{History, gomoku::Board},
-    search::{ActionOf, Brain, Control, Handicap, Iteration, Meter, Stopped, Value, Window},
+    brains::tunable::tunables,
+    rules::{
+        History,
+        gomoku::{Board, Square},
+    },
+    search::{Brain, Control, Handicap, Iteration, Meter, Stopped, Value, Window, pvs::Pvs},
 };
 
-/// Not written yet: it finds every move equal.
+tunables! {
+    /// The solver's nodes for each hundred of the search's, in play and when a proof is asked for.
+    solver_share = 10;
+    exact_solver_share = 100;
+    /// In play, the solver looks only at positions that score at least this.
+    solver_least_score = 100;
+}
+
+/// Shorter slices would go on finding the solver's place in its tree again.
+const SMALLEST_SOLVER_SLICE: u64 = 500;
+
 #[derive(Default)]
-pub(crate) struct GomokuBrain;
+pub(crate) struct GomokuBrain {
+    search: Pvs<GomokuTree>,
+    solver: Solver,
+}
+
+/// The field of a game's current position.
+pub(crate) fn field_of(history: &History<Board>) -> Box<Field> {
+    let mut latest_first = history.played().rev().map(|(_, square)| square);
+    let (last, before) = (latest_first.next(), latest_first.next());
+    Field::new(history.board(), [before, last])
+}
 
 impl Brain for GomokuBrain {
     type Game = Board;
-    const ASPIRATION: i32 = 100;
-    const NEAR_EQUAL: i32 = 10;
-    const LADDER: [Handicap; 9] = [Handicap {
-        depth: 1,
-        nodes: 1000,
-        noise: 100,
-    }; 9];
-    fn evaluate(_: &Board) -> i32 {
-        0
+
+    const ASPIRATION: i32 = 30;
+    const NEAR_EQUAL: i32 = 20;
+    const LADDER: [Handicap; 9] = Handicap::ladder([
+        (1, 500, 2400),
+        (1, 500, 1100),
+        (1, 500, 600),
+        (2, 800, 380),
+        (3, 1200, 240),
+        (5, 2000, 150),
+        (8, 3000, 80),
+        (14, 6000, 30),
+        (20, 20_000, 10),
+    ]);
+
+    fn evaluate(board: &Board) -> i32 {
+        let (field, mut evaluator) = (Field::new(board, [None; 2]), Evaluator::default());
+        evaluator.reset(&field);
+        evaluator.evaluate(&field)
     }
+
+    fn block(history: &History<Board>) -> Option<Square> {
+        blocker::block(history)
+    }
+
     fn clock_share(_: &Board) -> f64 {
-        0.05
+        1.0 / 14.0
     }
-    fn begin(&mut self, _: &History<Board>, _: &mut [ActionOf<Self>], _: &Control) {}
+
+    fn begin(&mut self, history: &History<Board>, moves: &mut [Square], _: &Control) {
+        self.solver.begin();
+        let tree = &mut self.search.tree;
+        tree.set_root(field_of(history));
+        let (field, size) = (&*tree.field, history.board().size());
+        let danger = field.danger();
+        let policy = Policy::new(field, &danger);
+        let mut candidates = Vec::new();
+        field.for_each_candidate(&danger, |square| candidates.push(square));
+        let off_centre = |square: Square| {
+            let point = square.point();
+            [point.column, point.row]
+                .map(|it| u32::from(it.abs_diff(size / 2)).pow(2))
+                .iter()
+                .sum::<u32>()
+        };
+        // A search that is stopped at once plays the first move, so it must win or defend.
+        moves.sort_by_cached_key(|&square| {
+            let wins = field.pattern(field.turn(), square).is(Threat::Five);
+            (
+                !wins,
+                !candidates.contains(&square),
+                -policy.promise(square),
+                off_centre(square),
+            )
+        });
+        let top = policy.promise(moves[0]);
+        for &square in &*moves {
+            // Moves that ignore a threat are refuted at once, which tells the driver that they lose.
+            let is_far = danger == Danger::None && !candidates.contains(&square);
+            tree.root_standings[square.index()] = Standing {
+                gap: top - policy.promise(square),
+                is_far,
+            };
+        }
+    }
+
     fn search_move(
         &mut self,
-        _: ActionOf<Self>,
-        _: usize,
-        _: Iteration,
-        _: Window,
+        square: Square,
+        rank: usize,
+        iteration: Iteration,
+        window: Window,
         meter: &mut Meter,
     ) -> Result<Value, Stopped> {
-        meter.tick().map(|()| Value::estimate(0))
+        self.search
+            .search_root_move(square, rank, iteration.depth, window, meter)
     }
-    fn continuation(&self, _: ActionOf<Self>, _: &Control) -> Vec<ActionOf<Self>> {
-        Vec::new()
+
+    fn prove(
+        &mut self,
+        moves: &[Square],
+        score: i32,
+        meter: &mut Meter,
+    ) -> Result<Option<(usize, Vec<Square>)>, Stopped> {
+        let is_exact = meter.control.exact;
+        let share = if is_exact {
+            exact_solver_share()
+        } else {
+            solver_share()
+        };
+        let searched = meter.total() - self.solver.nodes;
+        let budget = (searched * share as u64 / 100).saturating_sub(self.solver.nodes);
+        if budget < SMALLEST_SOLVER_SLICE || (!is_exact && score < solver_least_score()) {
+            return Ok(None);
+        }
+        self.solver
+            .advance(&mut self.search.tree.field, moves, budget, meter)
+    }
+
+    fn continuation(&self, _: Square, _: &Control) -> Vec<Square> {
+        self.search.continuation()
     }
 }

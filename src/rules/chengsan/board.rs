@@ -102,6 +102,15 @@ impl Board {
         self.hands[side.index()]
     }
 
+    /// The rule, the hands and the turn, on an empty board.
+    #[inline(always)]
+    pub fn without_pieces(&self) -> Board {
+        Board {
+            pieces: [0; 2],
+            ..*self
+        }
+    }
+
     /// Pieces on the board and in hand.
     #[inline(always)]
     pub fn material(&self, side: Side) -> u32 {

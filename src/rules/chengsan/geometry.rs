@@ -68,12 +68,22 @@ pub(crate) fn neighbours(rule: Rule, points: u32) -> u32 {
     a | b | c | d
 }
 
-/// The points, empty or not, whose two partners on some line are both in `pieces`.
+/// The points, empty or not, whose two partners along a square are both in `pieces`.
+#[inline(always)]
+pub(crate) fn pairs_along(pieces: u32) -> u32 {
+    let (before, after) = (clockwise(pieces), anticlockwise(pieces));
+    let ends = clockwise(pieces & before) | anticlockwise(pieces & after);
+    (before & after & MIDPOINTS) | (ends & CORNERS)
+}
+
+/// The points, empty or not, whose two partners across the squares are both in `pieces`.
+#[inline(always)]
+pub(crate) fn pairs_across(rule: Rule, pieces: u32) -> u32 {
+    (pieces << 8 | pieces >> 16) & (pieces << 16 | pieces >> 8) & spokes(rule)
+}
+
+/// The points that complete a line of `pieces`, or already stand in one.
 #[inline(always)]
 pub(crate) fn mill_points(rule: Rule, pieces: u32) -> u32 {
-    let (before, after) = (clockwise(pieces), anticlockwise(pieces));
-    let middles = before & after & MIDPOINTS;
-    let ends = (clockwise(pieces & before) | anticlockwise(pieces & after)) & CORNERS;
-    let across = (pieces << 8 | pieces >> 16) & (pieces << 16 | pieces >> 8) & spokes(rule);
-    middles | ends | across
+    pairs_along(pieces) | pairs_across(rule, pieces)
 }

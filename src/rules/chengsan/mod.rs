@@ -58,7 +58,7 @@ impl Rule {
     }
 
     #[inline(always)]
-    fn three_pieces_fly(self) -> bool {
+    pub fn three_pieces_fly(self) -> bool {
         self == Rule::Morris
     }
 }

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 pub(crate) use board::Board;
 pub(crate) use renju::{Foul, foul};
-pub(crate) use stones::{DIRECTIONS, Square, Stones};
+pub(crate) use stones::{Square, Stones};
 
 use super::Side;
 

@@ -8,7 +8,7 @@ const STRIDE: u16 = 32;
 
 /// Columns, rows, falling diagonals and rising diagonals, by the step between their squares.
 /// Each step leads up the page, or else to the left.
-pub(crate) const DIRECTIONS: [i16; 4] = [32, -1, 31, 33];
+const DIRECTIONS: [i16; 4] = [32, -1, 31, 33];
 
 /// A point on a 32 by 32 grid that holds the board and its wall.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

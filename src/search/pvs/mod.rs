@@ -6,14 +6,28 @@ mod tree;
 use record::{Bound, Record};
 pub(crate) use tree::{Node, Plan, Prune, Tree};
 
-use super::{Certainty, INFINITY, Meter, Stopped, Value, Window, is_loss, loss_at, win_at};
+use super::{Certainty, Meter, Stopped, Value, Window, loss_at, vector, win_at};
 
 /// One ply of depth. Depths are finer than plies, so that moves can cost a part of one.
 pub(crate) const PLY: i32 = 16;
 /// No node is searched further from the root than this.
 pub(crate) const MAX_PLY: usize = 240;
 
+/// The score of a node where every move tried loses, but some were pruned. Once a window reaches
+/// this far, those moves are searched too, and the estimate becomes a proof or falls.
+pub(crate) const HOPELESS: i32 = -20_000;
+
 type Searched = Result<Value, Stopped>;
+
+/// The logarithm of the depth times that of the move's rank, in 256ths: the usual measure of how
+/// far a late move can be reduced.
+#[inline(always)]
+pub(crate) fn late_move_logs(node: &Node) -> i32 {
+    // A float's bits are nearly its logarithm, and the same on every machine.
+    let ln_in_16ths =
+        |value: f32| ((value.to_bits() as i32 - 1_f32.to_bits() as i32) >> 15) * 11 / 256;
+    ln_in_16ths(node.depth.max(PLY) as f32 / PLY as f32) * ln_in_16ths((node.tried + 1) as f32)
+}
 
 pub(crate) struct Pvs<T: Tree> {
     pub tree: T,
@@ -47,8 +61,8 @@ impl<T: Tree> Pvs<T> {
         self.lines[1].clear();
         // The driver tries late moves with a null window itself, before it asks for their score.
         if window.is_null() {
-            node.tried = rank;
-            let may_prune = meter.control.selective && rank > 0 && !is_loss(window.alpha);
+            (node.tried, node.best) = (rank, window.alpha);
+            let may_prune = meter.control.selective && node.may_prune();
             if may_prune && self.tree.prune(&node, action) != Prune::Keep {
                 return Ok(Value::estimate(window.alpha));
             }
@@ -61,7 +75,16 @@ impl<T: Tree> Pvs<T> {
         self.lines[1].clone()
     }
 
-    fn search(&mut self, mut node: Node, meter: &mut Meter) -> Searched {
+    #[inline(always)]
+    fn search(&mut self, node: Node, meter: &mut Meter) -> Searched {
+        vector::fastest(
+            #[inline(always)]
+            || self.search_node(node, meter),
+        )
+    }
+
+    #[inline(always)]
+    fn search_node(&mut self, mut node: Node, meter: &mut Meter) -> Searched {
         meter.tick()?;
         if node.is_pv {
             self.lines[node.ply].clear();
@@ -95,7 +118,10 @@ impl<T: Tree> Pvs<T> {
             return Ok(record.recalled_value());
         }
         if node.depth <= 0 {
-            return proof.map_or_else(|| self.tree.quiesce(&node, meter), |it| Ok(it.value()));
+            return match proof {
+                Some(proof) => Ok(proof.value()),
+                None => self.tree.quiesce(&node, meter),
+            };
         }
         let hint = record
             .and_then(|it| it.action)
@@ -137,14 +163,14 @@ impl<T: Tree> Pvs<T> {
     ) -> Result<Record, Stopped> {
         let selective = meter.control.selective;
         let mut moves = self.tree.moves(node, hint, selective);
-        let (mut best, mut best_action) = (-INFINITY, None);
+        let mut best_action = None;
         let (mut bound, mut certainty) = (Bound::Upper, Certainty::Proven);
         while let Some(action) = self.tree.next_move(&mut moves) {
-            // Nothing is pruned until some move avoids a loss. This is what makes a loss a proof.
-            if selective && !is_loss(best) {
+            if selective && node.may_prune() {
                 let verdict = self.tree.prune(node, action);
                 if verdict != Prune::Keep {
-                    certainty = Certainty::Estimate;
+                    // A move that was not tried may hold. This is what makes a loss a proof.
+                    (node.best, certainty) = (node.best.max(HOPELESS), Certainty::Estimate);
                     if verdict == Prune::Rest {
                         break;
                     }
@@ -154,7 +180,7 @@ impl<T: Tree> Pvs<T> {
             let value = self.search_move(node, action, meter)?;
             node.tried += 1;
             certainty = certainty.min(value.certainty);
-            best = best.max(value.score);
+            node.best = node.best.max(value.score);
             if value.score > node.window.alpha {
                 (best_action, bound) = (Some(action), Bound::Exact);
                 if node.is_pv {
@@ -169,12 +195,12 @@ impl<T: Tree> Pvs<T> {
             }
         }
         if node.tried == 0 {
-            (best, bound) = (self.tree.without_moves(node.ply, &moves), Bound::Exact);
+            (node.best, bound) = (self.tree.without_moves(node.ply, &moves), Bound::Exact);
         }
         let action = best_action.map(|it| self.tree.encode(it));
         Ok(Record {
             action,
-            score: best,
+            score: node.best,
             depth: node.depth,
             bound,
             certainty,

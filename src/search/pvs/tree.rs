@@ -1,8 +1,9 @@
 //! What a game tells the principal-variation search.
 
+use super::HOPELESS;
 use crate::{
     rules::Side,
-    search::{Meter, Stopped, Value, Window},
+    search::{INFINITY, Meter, Stopped, Value, Window},
 };
 
 /// The state of the search at one position.
@@ -20,6 +21,8 @@ pub(crate) struct Node {
     pub eval: i32,
     /// How many moves have been searched here.
     pub tried: usize,
+    /// The best score of those moves.
+    pub best: i32,
 }
 
 impl Node {
@@ -35,7 +38,19 @@ impl Node {
             has_hint: false,
             eval: 0,
             tried: 0,
+            best: -INFINITY,
         }
+    }
+
+    /// Whether every move so far loses, so that a late move may be the only defence.
+    #[inline(always)]
+    pub fn is_desperate(&self) -> bool {
+        self.best <= HOPELESS
+    }
+
+    #[inline(always)]
+    pub(super) fn may_prune(&self) -> bool {
+        self.tried > 0 && self.best.max(self.window.alpha) > HOPELESS
     }
 }
 
@@ -82,7 +97,7 @@ pub(crate) trait Tree {
     }
 
     /// The value, if the game is over.
-    fn result(&self, ply: usize) -> Option<Value>;
+    fn result(&mut self, ply: usize) -> Option<Value>;
 
     /// The value, if it can be read from the position without searching.
     fn foresee(&mut self, _ply: usize) -> Option<Value> {

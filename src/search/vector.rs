@@ -29,3 +29,23 @@ pub(crate) fn has_avx2() -> bool {
 pub(crate) fn path_name() -> &'static str {
     if has_avx2() { "avx2" } else { "portable" }
 }
+
+/// Runs `work`, compiled for AVX2 where the processor has it. Only what is inlined into `work`
+/// gains, so mark the closure and what it calls `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn fastest<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx2() {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `has_avx2` has found each of these features.
+        return unsafe { with_avx2(work) };
+    }
+    #[inline(never)]
+    fn portable<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+    portable(work)
+}

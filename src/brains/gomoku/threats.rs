@@ -1,0 +1,201 @@
+//! What the patterns prove: forced replies, the defences to a three, and short wins.
+//!
+//! Everything here is exact, since claims of `mate` rest on it.
+
+use arrayvec::ArrayVec;
+
+use super::{
+    field::{Field, WEAKEST_LISTED},
+    pattern::Threat,
+    shape::Shape,
+    squares::SquareList,
+};
+use crate::rules::{
+    Side,
+    gomoku::{Square, Stones, foul},
+    set_bits,
+};
+
+/// With no more empty points than this, Black may run out of legal ones under Renju, and draw.
+const CROWDED: usize = 24;
+
+/// What the side to move has to answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Danger {
+    None,
+    /// Any move but this one loses in two plies.
+    Four(Square),
+    /// Any move but these, or a four, loses in four plies.
+    Three(ArrayVec<Square, 3>),
+}
+
+impl Field {
+    #[inline(always)]
+    pub fn count(&self, side: Side, threat: Threat) -> u16 {
+        debug_assert!(threat >= WEAKEST_LISTED);
+        self.sides[side.index()].counts[threat as usize]
+    }
+
+    #[inline(always)]
+    pub fn can_make_four(&self, side: Side) -> bool {
+        self.sides[side.index()].counts[Threat::Four as usize..=Threat::Five as usize] != [0; 5]
+    }
+
+    /// The squares where `side` would make `threat` or a stronger one, legal or not.
+    #[inline(always)]
+    pub fn squares_reaching(&self, side: Side, threat: Threat, squares: &mut SquareList) {
+        debug_assert!(threat >= WEAKEST_LISTED);
+        self.sides[side.index()].listed.for_each(|square| {
+            if self.pattern(side, square).reaches(threat) {
+                squares.push(square);
+            }
+        });
+    }
+
+    /// Whether `side` may play on an empty square.
+    #[inline(always)]
+    pub fn allows(&mut self, side: Side, square: Square) -> bool {
+        !self.rule().restricts(side) || {
+            let pattern = self.pattern(side, square);
+            !pattern.is(Threat::Foul)
+                && (!pattern.has_two_threes() || foul(&mut self.stones, square).is_none())
+        }
+    }
+
+    /// Whether `side`, if it cannot stop a five, is sure to lose and not to draw for want of a move.
+    #[inline(always)]
+    pub fn threats_bind(&self, side: Side) -> bool {
+        !self.rule().restricts(side) || self.empty_count > CROWDED
+    }
+
+    #[inline(always)]
+    pub fn has_legal_move(&mut self) -> bool {
+        if self.threats_bind(self.turn()) {
+            return self.empty_count > 0;
+        }
+        let (empty, mut found) = (self.empty, false);
+        empty.for_each(|square| found = found || self.allows(self.turn(), square));
+        found
+    }
+
+    /// Whether no five can ever be made. Only looked for once the board is nearly full.
+    #[inline(always)]
+    pub fn is_dead(&self) -> bool {
+        const WORTH_LOOKING: usize = 40;
+        self.empty_count <= WORTH_LOOKING && {
+            let mut shapes = 0;
+            self.empty.for_each(|square| {
+                self.sides
+                    .iter()
+                    .for_each(|it| shapes |= it.spots[square.index()].shapes)
+            });
+            shapes == 0
+        }
+    }
+
+    /// Visits the points where `side` would then make five, if it played on `square`.
+    #[inline(always)]
+    pub fn for_each_five_point(&self, side: Side, square: Square, mut visit: impl FnMut(Square)) {
+        let prospects = &self.sides[side.index()];
+        let shapes = prospects.spots[square.index()].shapes;
+        for direction in (0..4).filter(|it| shapes >> (4 * it) & 15 >= Shape::Four as u16) {
+            let case = self.cases(square, direction)[side.index()];
+            for bit in set_bits(prospects.shape_table.five_points[case]) {
+                visit(square.step(direction, i16::from(bit) - Stones::CENTRE as i16));
+            }
+        }
+    }
+
+    /// A point where `side` makes five.
+    #[inline(always)]
+    pub fn five_point(&self, side: Side) -> Option<Square> {
+        let mut found = None;
+        if self.count(side, Threat::Five) > 0 {
+            self.sides[side.index()].listed.for_each(|square| {
+                if self.pattern(side, square).is(Threat::Five) {
+                    found = Some(square);
+                }
+            });
+        }
+        found
+    }
+
+    /// The side to move must have no five to make.
+    #[inline(always)]
+    pub fn danger(&self) -> Danger {
+        let enemy = self.turn().other();
+        if !self.threats_bind(self.turn()) {
+            return Danger::None;
+        }
+        if let Some(square) = self.five_point(enemy) {
+            return Danger::Four(square);
+        }
+        let mut danger = Danger::None;
+        if self.count(enemy, Threat::OpenFour) > 0 {
+            self.sides[enemy.index()].listed.for_each(|square| {
+                let pattern = self.pattern(enemy, square);
+                // A stone almost anywhere might turn such a point into a foul.
+                let is_doubtful = self.rule().restricts(enemy) && pattern.has_two_threes();
+                if pattern.is(Threat::OpenFour) && !is_doubtful {
+                    let stops = self.ways_to_stop(enemy, square);
+                    match &mut danger {
+                        Danger::Three(common) => common.retain(|it| stops.contains(it)),
+                        _ => danger = Danger::Three(stops),
+                    }
+                }
+            });
+        }
+        danger
+    }
+
+    /// The moves that leave `side` less than two five points after it plays on `square`.
+    fn ways_to_stop(&self, side: Side, square: Square) -> ArrayVec<Square, 3> {
+        let mut stops = ArrayVec::from_iter([square]);
+        let mut has_too_many = false;
+        self.for_each_five_point(side, square, |point| {
+            has_too_many |= stops.try_push(point).is_err()
+        });
+        stops.truncate(if has_too_many { 1 } else { 3 });
+        stops
+    }
+
+    /// The plies in which the side to move surely wins, or loses if negative.
+    #[inline(always)]
+    pub fn plain_result(&mut self) -> Option<i32> {
+        let (own, enemy) = (self.turn(), self.turn().other());
+        if self.count(own, Threat::Five) > 0 {
+            return Some(1);
+        }
+        match self.count(enemy, Threat::Five) {
+            0 if self.threats_bind(enemy) => {}
+            0 => return None,
+            _ if !self.threats_bind(own) => return None,
+            1 if !self.rule().restricts(own) => return None,
+            1 => {
+                return self
+                    .five_point(enemy)
+                    .filter(|&block| !self.allows(own, block))
+                    .map(|_| -2);
+            }
+            _ => return Some(-2),
+        }
+        if self.rule().restricts(own) {
+            return (self.count(own, Threat::OpenFour) > 0 && self.legal_open_four().is_some())
+                .then_some(3);
+        }
+        if self.count(own, Threat::OpenFour) > 0 {
+            return Some(3);
+        }
+        // One stone cannot stop two lines, and the enemy has no four to gain a move with.
+        let forks = self.count(own, Threat::FourThree) + self.count(own, Threat::DoubleThree);
+        (forks > 0 && !self.can_make_four(enemy)).then_some(5)
+    }
+
+    fn legal_open_four(&mut self) -> Option<Square> {
+        let mut squares = SquareList::new();
+        self.squares_reaching(self.turn(), Threat::OpenFour, &mut squares);
+        squares
+            .into_iter()
+            .find(|&square| self.allows(self.turn(), square))
+    }
+}

@@ -1,0 +1,335 @@
+//! Gomoku's search policy: what to prune, what to reduce, and what costs no depth.
+
+use super::{
+    eval::Evaluator,
+    field::Field,
+    pattern::Threat,
+    picker::{Moves, Picker, Standing},
+    threats::Danger,
+    vcf::win_by_fours,
+};
+use crate::{
+    brains::tunable::tunables,
+    rules::{
+        Side,
+        gomoku::{Board, Rule, Square},
+    },
+    search::{
+        Meter, Stopped, Value, loss_at,
+        pvs::{HOPELESS, MAX_PLY, Node, PLY, Plan, Prune, Tree, late_move_logs},
+        vector, win_at,
+    },
+};
+
+// Depths are in sixteenths of a ply, and margins are for each ply of depth.
+tunables! {
+    futility_margin = 70;
+    futility_base = 20;
+    razor_margin = 90;
+    razor_base = 60;
+    unhinted_reduction = 12;
+    /// Sixteenths of a move: how many are tried at the horizon, and how many more for each ply.
+    moves_base = 48;
+    moves_linear = 20;
+    moves_square = 2;
+    /// How far a move's promise may lag the best before it is pruned.
+    gap_base = 300;
+    gap_linear = 70;
+    late_reduction = 10;
+    gap_reduction = 24;
+    cutoff_reduction = 12;
+    pv_relief = 12;
+    four_cost = 14;
+    three_cost = 16;
+    defence_cost = 12;
+    delaying_four_reduction = 24;
+}
+
+pub(crate) struct GomokuTree {
+    pub(super) field: Box<Field>,
+    evaluator: Evaluator,
+    picker: Picker,
+    /// The static score at each ply of the current line.
+    evals: [i32; MAX_PLY + 1],
+    /// The root's moves come from the driver, so the picker knows nothing about them.
+    pub(super) root_standings: Box<[Standing; Square::COUNT]>,
+}
+
+impl Default for GomokuTree {
+    fn default() -> GomokuTree {
+        GomokuTree {
+            field: Field::new(&Board::new(Rule::Freestyle, 5), [None; 2]),
+            evaluator: Evaluator::default(),
+            picker: Picker::default(),
+            evals: [0; MAX_PLY + 1],
+            root_standings: Box::new([Standing::default(); Square::COUNT]),
+        }
+    }
+}
+
+impl GomokuTree {
+    pub fn set_root(&mut self, field: Box<Field>) {
+        self.field = field;
+        self.evaluator.reset(&self.field);
+        self.picker.age();
+        self.evals[0] = self.evaluate();
+    }
+
+    #[inline(always)]
+    fn enemy_has(&self, threat: Threat) -> bool {
+        self.field.count(self.turn().other(), threat) > 0
+    }
+
+    #[inline(always)]
+    fn standing(&self, node: &Node, square: Square) -> Standing {
+        if node.ply == 0 {
+            self.root_standings[square.index()]
+        } else {
+            self.picker.standing(node.ply)
+        }
+    }
+
+    #[inline(always)]
+    fn is_improving(&self, node: &Node) -> bool {
+        node.ply < 2 || node.eval > self.evals[node.ply - 2]
+    }
+
+    /// Blocks a four at the horizon, where a static score would mean nothing.
+    #[inline(always)]
+    fn quiesce_after(
+        &mut self,
+        block: Square,
+        node: &Node,
+        meter: &mut Meter,
+    ) -> Result<Value, Stopped> {
+        meter.tick()?;
+        self.play(block);
+        let child = Node::new(node.ply + 1, 0, -node.window, false);
+        let value = match self.result(child.ply).or_else(|| self.foresee(child.ply)) {
+            Some(known) => Ok(known),
+            None => self.quiesce(&child, meter),
+        };
+        self.undo(block);
+        value.map(|it| -it)
+    }
+}
+
+impl Tree for GomokuTree {
+    type Action = Square;
+    type Moves = Moves;
+
+    #[inline(always)]
+    fn turn(&self) -> Side {
+        self.field.turn()
+    }
+
+    #[inline(always)]
+    fn play(&mut self, square: Square) {
+        self.field.play(square);
+    }
+
+    #[inline(always)]
+    fn undo(&mut self, _: Square) {
+        self.field.undo();
+        self.evaluator.forget_above(self.field.height());
+    }
+
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        self.field.key()
+    }
+
+    fn encode(&self, square: Square) -> u16 {
+        square.0
+    }
+
+    fn decode(&self, code: u16) -> Square {
+        Square(code)
+    }
+
+    #[inline(always)]
+    fn result(&mut self, ply: usize) -> Option<Value> {
+        if self.field.last_move_won() {
+            return Some(Value::proven(loss_at(ply)));
+        }
+        (!self.field.has_legal_move()).then_some(Value::proven(0))
+    }
+
+    #[inline(always)]
+    fn foresee(&mut self, ply: usize) -> Option<Value> {
+        match self.field.plain_result() {
+            Some(plies) => Some(Value::proven(
+                win_at(ply + plies.unsigned_abs() as usize) * plies.signum(),
+            )),
+            None => self.field.is_dead().then_some(Value::proven(0)),
+        }
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self) -> i32 {
+        self.evaluator.evaluate(&self.field)
+    }
+
+    #[inline(always)]
+    fn quiesce(&mut self, node: &Node, meter: &mut Meter) -> Result<Value, Stopped> {
+        if self.field.threats_bind(self.turn())
+            && let Some(block) = self.field.five_point(self.turn().other())
+        {
+            return vector::fastest(
+                #[inline(always)]
+                || self.quiesce_after(block, node, meter),
+            );
+        }
+        let eval = self.evaluate();
+        if eval < node.window.beta
+            && let Some(plies) = win_by_fours(&mut self.field, meter)?
+        {
+            return Ok(Value::proven(win_at(node.ply + plies)));
+        }
+        Ok(Value::estimate(eval))
+    }
+
+    #[inline(always)]
+    fn assess(&mut self, node: &mut Node, meter: &mut Meter) -> Result<Option<Value>, Stopped> {
+        let faces_four = self.enemy_has(Threat::Five);
+        node.eval = if faces_four {
+            -self.evals[node.ply - 1]
+        } else {
+            self.evaluate()
+        };
+        self.evals[node.ply] = node.eval;
+        if faces_four {
+            return Ok(None);
+        }
+        if !node.is_pv && node.window.alpha.abs() < -HOPELESS - 1 && !self.is_near_the_end(node) {
+            let depth = node.depth - PLY / 2 * i32::from(self.is_improving(node));
+            if node.eval - futility_base() - futility_margin() * depth.max(0) / PLY
+                >= node.window.beta
+            {
+                return Ok(Some(Value::estimate(node.eval)));
+            }
+            if node.eval + razor_base() + razor_margin() * node.depth / PLY <= node.window.alpha {
+                return self.quiesce(node, meter).map(Some);
+            }
+        }
+        if !node.has_hint {
+            if let Some(plies) = win_by_fours(&mut self.field, meter)?
+                && !node.is_pv
+                && win_at(node.ply + plies) >= node.window.beta
+            {
+                return Ok(Some(Value::proven(win_at(node.ply + plies))));
+            }
+            if node.depth >= 4 * PLY {
+                node.depth -= unhinted_reduction();
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn moves(&mut self, _: &Node, hint: Option<Square>, selective: bool) -> Moves {
+        Moves::new(
+            if selective {
+                self.field.danger()
+            } else {
+                Danger::None
+            },
+            hint,
+        )
+    }
+
+    #[inline(always)]
+    fn next_move(&mut self, moves: &mut Moves) -> Option<Square> {
+        self.picker.next(moves, &mut self.field)
+    }
+
+    fn without_moves(&self, ply: usize, moves: &Moves) -> i32 {
+        match moves.danger {
+            Danger::None => 0,
+            Danger::Four(_) => loss_at(ply + 2),
+            Danger::Three(_) => loss_at(ply + 4),
+        }
+    }
+
+    #[inline(always)]
+    fn prune(&mut self, node: &Node, square: Square) -> Prune {
+        let Standing { gap, is_far } = self.standing(node, square);
+        if self.is_near_the_end(node) {
+            return Prune::Keep;
+        }
+        if is_far {
+            return Prune::Rest;
+        }
+        if node.ply == 0 || node.is_desperate() {
+            return Prune::Keep;
+        }
+        let depth = node.depth;
+        let mut sixteenths =
+            moves_base() + (moves_linear() * depth + moves_square() * depth * depth / PLY) / PLY;
+        if !self.is_improving(node) {
+            sixteenths = sixteenths * 2 / 3;
+        }
+        let is_late = node.tried as i32 * 16 >= sixteenths;
+        if is_late || gap > gap_base() + gap_linear() * depth / PLY {
+            Prune::Rest
+        } else {
+            Prune::Keep
+        }
+    }
+
+    #[inline(always)]
+    fn plan(&mut self, node: &Node, square: Square) -> Plan {
+        if self.enemy_has(Threat::Five) {
+            return Plan {
+                depth: node.depth,
+                reduction: 0,
+            };
+        }
+        let own = self.field.pattern(self.turn(), square);
+        let (is_four, is_defending) = (own.reaches(Threat::Four), self.enemy_has(Threat::OpenFour));
+        let cost = match () {
+            () if is_four => four_cost(),
+            () if is_defending => defence_cost(),
+            () if own.reaches(Threat::Three) => three_cost(),
+            () => PLY,
+        };
+        let depth = node.depth - cost;
+        if node.tried == 0 || depth <= 0 {
+            return Plan {
+                depth,
+                reduction: 0,
+            };
+        }
+        let mut reduction = late_reduction() * late_move_logs(node) / 256;
+        reduction += gap_reduction() * self.standing(node, square).gap.clamp(0, 1024) / 512;
+        reduction += cutoff_reduction() * i32::from(node.expects_cutoff);
+        reduction -= pv_relief() * i32::from(node.is_pv || node.ply == 0);
+        if is_four
+            && is_defending
+            && !self
+                .field
+                .pattern(self.turn().other(), square)
+                .reaches(Threat::Four)
+        {
+            reduction += delaying_four_reduction();
+        }
+        Plan {
+            depth,
+            reduction: reduction.min(depth),
+        }
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, node: &Node, moves: &Moves, square: Square) {
+        self.picker
+            .learn(moves, node.ply, self.turn(), node.depth, square);
+    }
+}
+
+impl GomokuTree {
+    /// With depth enough to fill the board nothing is pruned, so that a draw can be proven.
+    #[inline(always)]
+    fn is_near_the_end(&self, node: &Node) -> bool {
+        node.depth >= self.field.empty_count as i32 * PLY
+    }
+}

@@ -1,0 +1,94 @@
+//! The small network that Gomoku and Cheng San Qi evaluate with.
+//!
+//! Each feature of a position has a row of 16-bit weights, and the rows are summed. The sum goes
+//! through a hidden layer to the log-odds that the side to move wins. The order of the arithmetic
+//! is fixed, so the AVX2 and portable builds of it agree to the bit.
+
+use bytemuck::{Pod, Zeroable};
+
+pub(crate) const WIDTH: usize = 32;
+pub(crate) const HIDDEN: usize = 16;
+/// A row's weights are stored multiplied by this.
+pub(crate) const ROW_SCALE: f32 = 512.0;
+/// The score of odds of e to 1.
+pub(crate) const SCORE_SCALE: f32 = 200.0;
+const LARGEST_SCORE: i32 = 5000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Row(pub [i16; WIDTH]);
+
+impl Row {
+    #[inline(always)]
+    pub fn add(&mut self, other: &Row) {
+        for lane in 0..WIDTH {
+            self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn subtract(&mut self, other: &Row) {
+        for lane in 0..WIDTH {
+            self.0[lane] = self.0[lane].wrapping_sub(other.0[lane]);
+        }
+    }
+}
+
+/// The layers after the sum.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Head {
+    pub hidden: [[f32; HIDDEN]; WIDTH],
+    pub hidden_bias: [f32; HIDDEN],
+    pub output: [f32; HIDDEN],
+    /// Leads straight from the sum to the result, which carries all that is linear.
+    pub direct: [f32; WIDTH],
+}
+
+impl Head {
+    #[inline(always)]
+    pub fn score(&self, sum: &Row) -> i32 {
+        let mut inputs = [0.0; WIDTH];
+        for (input, &lane) in inputs.iter_mut().zip(&sum.0) {
+            *input = f32::from(lane) * (1.0 / ROW_SCALE);
+        }
+        ((self.forward(&inputs).1 * SCORE_SCALE) as i32).clamp(-LARGEST_SCORE, LARGEST_SCORE)
+    }
+
+    /// The hidden layer's activations, and the log-odds.
+    #[inline(always)]
+    pub fn forward(&self, inputs: &[f32; WIDTH]) -> ([f32; HIDDEN], f32) {
+        let mut active = *inputs;
+        active
+            .iter_mut()
+            .for_each(|input| *input = rectified(*input));
+        // Two running sums halve the chain of dependent additions.
+        let (mut hidden, mut second) = (self.hidden_bias, [0.0; HIDDEN]);
+        for input in 0..WIDTH / 2 {
+            let other = input + WIDTH / 2;
+            for lane in 0..HIDDEN {
+                hidden[lane] += active[input] * self.hidden[input][lane];
+                second[lane] += active[other] * self.hidden[other][lane];
+            }
+        }
+        let mut terms = [0.0; HIDDEN];
+        for lane in 0..HIDDEN {
+            hidden[lane] = rectified(hidden[lane] + second[lane]);
+            terms[lane] = hidden[lane] * self.output[lane]
+                + inputs[lane] * self.direct[lane]
+                + inputs[lane + HIDDEN] * self.direct[lane + HIDDEN];
+        }
+        for half in [8, 4, 2, 1] {
+            for lane in 0..half {
+                terms[lane] += terms[lane + half];
+            }
+        }
+        (hidden, terms[0])
+    }
+}
+
+/// Unlike `f32::max`, this is one instruction.
+#[inline(always)]
+pub(crate) fn rectified(value: f32) -> f32 {
+    if value > 0.0 { value } else { 0.0 }
+}
