@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::{
     brains::reversi::{DISC, Discs},
-    engine::{DEFAULT_HASH_MIB, Engine, default_threads},
+    engine::Engine,
     error::quoted,
     record::text::read_text,
     rules::{GameSpec, Move, Position},
@@ -28,12 +28,8 @@ pub(super) enum Command {
 pub(super) struct Args {
     /// One position a line, as OBF or a fen, with any known scores after it: `; g8:+18; h1:+12`
     file: PathBuf,
-    /// [default: the cores available]
-    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-    /// The size of the hash table
-    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_HASH_MIB as u32, value_parser = clap::value_parser!(u32).range(1..))]
-    hash: u32,
+    #[command(flatten)]
+    resources: super::Resources,
     /// Print a JSON object a line: one for each position, then the totals
     #[arg(long)]
     json: bool,
@@ -74,8 +70,7 @@ struct Totals {
 
 pub(super) fn run(Command::Solve(args): Command) -> Result<ExitCode> {
     let problems = read_problems(&args.file)?;
-    let threads = args.threads.map_or_else(default_threads, usize::from);
-    let mut engine = Engine::with_resources(threads, args.hash as usize)?;
+    let mut engine = args.resources.engine()?;
     let mut totals = Totals::default();
     let mut is_read = args.json || print("line  empties  score  move            nodes    seconds")?;
     for problem in &problems {

@@ -8,7 +8,7 @@ use super::{
     evaluation::Node,
     kernel::Kernel,
     last_squares::{LastSquares, NO_MARGIN},
-    moves::{Candidate, Candidates, freedom},
+    moves::{Candidate, Candidates, freedom, take_cheapest},
     stability::ceiling_under,
     worker::Worker,
 };
@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// With fewer empty squares than this, the evaluation is not used.
-const FIRST_EVALUATED_EMPTIES: i32 = 11;
+const FIRST_EVALUATED_EMPTIES: i32 = 12;
 const FIRST_PROBCUT_EMPTIES: i32 = 11;
 /// From here, all the children are looked up in the table before any is searched.
 const FIRST_LOOKUP_EMPTIES: i32 = 13;
@@ -28,7 +28,7 @@ const EMPTIES_A_PLY: i32 = 3;
 /// A smaller tree is not worth handing to another thread.
 const FIRST_SPLIT_EMPTIES: i32 = 14;
 /// What each reply that a move leaves costs it in the order, where [`DISC`] is one disc.
-const SOLVE_REPLY_COST: i32 = 150;
+const SOLVE_REPLY_COST: i32 = 250;
 const SOLVE_REPLY_SLOPE: i32 = 0;
 const HOPELESS: i32 = 1200;
 
@@ -58,7 +58,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
     pub fn solve_within(&mut self, node: &Node, window: Window) -> Result<Value, Stopped> {
         let lowest_bar = window.alpha.div_euclid(2 * DISC) * 2 + 1;
         let highest_bar = (window.beta - 1).div_euclid(2 * DISC) * 2 + 1;
-        let known = self.recall(node.discs);
+        let known = self.recall(node.discs.key());
         let bounds = [known.lower.score, known.upper.score];
         let guess = match bounds.into_iter().find(|score| score.abs() < UNBOUNDED) {
             Some(score) => score,
@@ -151,7 +151,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
                 _ => -self.solve(&node.passed(), -bar)?,
             });
         }
-        let known = self.recall(discs);
+        let known = self.recall(discs.key());
         if let Some(value) = known.answer(bar, self.care) {
             return Ok(value);
         }
@@ -193,9 +193,10 @@ impl<K: Kernel> Worker<'_, '_, K> {
         };
         let mut candidates = Candidates::new();
         for square in set_bits(moves) {
-            let flips = self.kernel.flips(discs, square);
-            self.table.prefetch(discs.after(square, flips).key());
-            candidates.push(square, flips, 0);
+            let candidate = Candidate::new(self.kernel, discs, square);
+            self.table
+                .prefetch(discs.after(square, candidate.flips).key());
+            candidates.push(candidate);
         }
         if empties >= FIRST_LOOKUP_EMPTIES {
             self.settle_known_moves(discs, &mut candidates, bar, &mut best);
@@ -203,21 +204,21 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let mut has_searched = false;
         if best.value.score < bar
             && known.is_solved()
-            && let Some(at) = candidates.0.iter().position(|it| it.square == known.best)
+            && let Some(at) = candidates.iter().position(|it| it.square == known.best)
         {
-            let value = self.solve_move(node, candidates.0.swap_remove(at), bar)?;
+            let value = self.solve_move(node, candidates.swap_remove(at), bar)?;
             best.include(known.best, value, bar);
             has_searched = true;
         }
-        if best.value.score < bar && candidates.0.len() > 1 {
+        if best.value.score < bar && candidates.len() > 1 {
             self.order_for_solve(node, &mut candidates, known, bar)?;
         }
         let may_split = empties >= FIRST_SPLIT_EMPTIES && self.meter.control.threads > 1;
         while best.value.score < bar {
-            if may_split && has_searched && candidates.0.len() > 1 {
+            if may_split && has_searched && candidates.len() > 1 {
                 return self.solve_together(node, candidates, bar, best);
             }
-            let Some(candidate) = candidates.take_cheapest() else {
+            let Some(candidate) = take_cheapest(&mut candidates) else {
                 break;
             };
             best.include(
@@ -241,15 +242,15 @@ impl<K: Kernel> Worker<'_, '_, K> {
     ) {
         let mut at = 0;
         while best.value.score < bar
-            && let Some(&Candidate { square, flips, .. }) = candidates.0.get(at)
+            && let Some(&Candidate { square, flips, .. }) = candidates.get(at)
         {
             match self
-                .recall(discs.after(square, flips))
+                .recall(discs.after(square, flips).key())
                 .answer(-bar, self.care)
             {
                 Some(value) => {
                     best.include(square, -value, bar);
-                    candidates.0.swap_remove(at);
+                    candidates.swap_remove(at);
                 }
                 None => at += 1,
             }
@@ -275,7 +276,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             lookahead = (lookahead - 2).max(0);
         }
         let reply_cost = SOLVE_REPLY_COST + SOLVE_REPLY_SLOPE * (empties - 14);
-        for candidate in &mut candidates.0 {
+        for candidate in candidates {
             let child = node.after(candidate.square, candidate.flips);
             let score = match lookahead {
                 0 => child.evaluate(self.kernel),

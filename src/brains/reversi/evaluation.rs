@@ -24,7 +24,7 @@ pub(crate) fn phase_of(discs: Discs) -> usize {
 }
 
 /// A position with the indices of its patterns.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Node {
     indices: Indices,
     pub discs: Discs,

@@ -1,11 +1,11 @@
 //! The depth-limited search over the evaluation: principal-variation alpha-beta with ProbCut.
 
 use super::{
-    discs::{DISC, take_square},
+    discs::{CORNERS, DISC, take_square},
     entry::{Bound, Knowledge, MIDGAME, NO_MOVE, UNBOUNDED},
     evaluation::Node,
     kernel::Kernel,
-    moves::{Candidates, freedom},
+    moves::{Candidate, Candidates, freedom, take_cheapest},
     worker::Worker,
 };
 use crate::{
@@ -13,31 +13,48 @@ use crate::{
     search::{Stopped, Window},
 };
 
-const FIRST_PROBCUT_DEPTH: i32 = 2;
-/// Shallower nodes order their moves by the replies that they leave alone.
+/// From this depth, the static score alone may end a node.
+const FIRST_GLANCE_DEPTH: i32 = 1;
+/// From this depth, the table is asked before the static score. Below it, a miss costs more.
+const FIRST_PATIENT_DEPTH: i32 = 6;
+/// Shallower nodes order their moves without the evaluation.
 const FIRST_EVALUATED_DEPTH: i32 = 3;
-/// From this depth, moves are ordered by a search.
+/// From this depth, moves are ordered by a search, which is a ply deeper for each three more.
 const FIRST_SEARCHED_DEPTH: i32 = 9;
 /// What each reply that a move leaves costs it in the order.
 const MIDGAME_REPLY_COST: i32 = 30;
-/// A late move is first searched two plies less deep if it looks this much worse than the first.
-const REDUCTION_GAP: i32 = 400;
-const FIRST_REDUCED_DEPTH: i32 = 99;
+/// Without the evaluation, a corner is worth this many replies, and a square beside one costs them.
+const CORNER_REPLIES: i32 = 4;
+/// A late move is first searched two plies less deep if it looks this much worse than the best.
+const REDUCTION_GAP: i32 = 200;
+const FIRST_REDUCED_DEPTH: i32 = 4;
 const FIRST_REDUCED_RANK: i32 = 2;
 
 impl<K: Kernel> Worker<'_, '_, K> {
     /// The fail-soft score of `node` at `depth` plies.
     #[inline(always)]
     pub fn search(&mut self, node: &Node, depth: i32, window: Window) -> Result<i32, Stopped> {
+        self.search_from(node, None, depth, window)
+    }
+
+    /// The same, where the static score may be known already.
+    #[inline(always)]
+    pub fn search_from(
+        &mut self,
+        node: &Node,
+        static_score: Option<i32>,
+        depth: i32,
+        window: Window,
+    ) -> Result<i32, Stopped> {
         match depth {
-            0 => self.evaluate(node),
+            0 => static_score.map_or_else(|| self.evaluate(node), Ok),
             1 => self.kernel.enter(
                 #[inline(always)]
-                move || self.search_frontier(node, window),
+                move || self.search_frontier(node, static_score, window),
             ),
             _ => self.kernel.enter(
                 #[inline(always)]
-                move || self.search_interior(node, depth, window),
+                move || self.search_interior(node, static_score, depth, window),
             ),
         }
     }
@@ -63,14 +80,28 @@ impl<K: Kernel> Worker<'_, '_, K> {
     }
 
     #[inline(always)]
-    fn search_frontier(&mut self, node: &Node, window: Window) -> Result<i32, Stopped> {
+    fn search_frontier(
+        &mut self,
+        node: &Node,
+        static_score: Option<i32>,
+        window: Window,
+    ) -> Result<i32, Stopped> {
+        self.meter.tick()?;
         let mut moves = self.kernel.moves(node.discs);
         if moves == 0 {
-            self.meter.tick()?;
             return self.search_pass(node, 1, window);
         }
+        if FIRST_GLANCE_DEPTH <= 1 && self.selective && window.is_null() {
+            let static_score = match static_score {
+                Some(score) => score,
+                None => node.evaluate(self.kernel),
+            };
+            if let Some(score) = self.glance(node, static_score, 1, window) {
+                return Ok(score);
+            }
+        }
         let safe = !node.discs.risky();
-        let (mut best, mut nodes) = (-UNBOUNDED, 1);
+        let (mut best, mut nodes) = (-UNBOUNDED, 0);
         while moves != 0 && best < window.beta.max(1 - UNBOUNDED) {
             let square = take_square(&mut moves, safe);
             let child = node.after(square, self.kernel.flips(node.discs, square));
@@ -82,96 +113,122 @@ impl<K: Kernel> Worker<'_, '_, K> {
     }
 
     #[inline(always)]
-    fn search_interior(&mut self, node: &Node, depth: i32, window: Window) -> Result<i32, Stopped> {
+    fn search_interior(
+        &mut self,
+        node: &Node,
+        static_score: Option<i32>,
+        depth: i32,
+        window: Window,
+    ) -> Result<i32, Stopped> {
         self.meter.tick()?;
-        let (discs, Window { mut alpha, beta }) = (node.discs, window);
-        let mut moves = self.kernel.moves(discs);
+        let key = node.discs.key();
+        self.table.prefetch(key);
+        let moves = self.kernel.moves(node.discs);
         if moves == 0 {
             return self.search_pass(node, depth, window);
         }
-        let known = self.recall(discs);
-        if window.is_null() {
-            if let Some(score) = self.settled_by(known, depth, window) {
-                return Ok(score);
-            }
-            if self.selective
-                && depth >= FIRST_PROBCUT_DEPTH
-                && let Some(score) = self.midgame_probcut(node, depth, window)?
-            {
-                return Ok(score);
-            }
+        let static_score = match static_score {
+            _ if !self.selective || !window.is_null() => None,
+            None => Some(node.evaluate(self.kernel)),
+            known => known,
+        };
+        let glanced = static_score.and_then(|score| self.glance(node, score, depth, window));
+        if let Some(score) = glanced.filter(|_| depth < FIRST_PATIENT_DEPTH) {
+            return Ok(score);
         }
+        let known = self.recall(key);
+        if let Some(score) = self.settled_by(known, depth, window).or(glanced) {
+            return Ok(score);
+        }
+        if let Some(static_score) = static_score
+            && let Some(score) = self.midgame_probcut(node, static_score, depth, window)?
+        {
+            return Ok(score);
+        }
+        let (score, best) = self.search_moves(node, moves, known, depth, window)?;
+        let found = Bound {
+            score,
+            care: MIDGAME,
+        };
+        self.table.store(
+            key,
+            Knowledge::new(found, (window.alpha, window.beta), depth, best),
+        );
+        Ok(score)
+    }
 
+    /// The best score and its move.
+    #[inline(always)]
+    fn search_moves(
+        &mut self,
+        node: &Node,
+        mut moves: u64,
+        known: Knowledge,
+        depth: i32,
+        mut window: Window,
+    ) -> Result<(i32, u8), Stopped> {
         // The move from the table often ends the node before the others need to be ordered.
         let mut candidates = Candidates::new();
         if moves & known.best_bit() != 0 {
             moves ^= known.best_bit();
-            candidates.push(known.best, self.kernel.flips(discs, known.best), 0);
+            candidates.push(Candidate::new(self.kernel, node.discs, known.best));
         }
-        let (mut best, mut best_square, mut rank) = (-UNBOUNDED, NO_MOVE, 0);
-        let mut least_cost = 0;
+        let (mut best, mut rank, mut least_cost) = ((-UNBOUNDED, NO_MOVE), 0, i32::MAX);
         loop {
-            let Some(candidate) = candidates.take_cheapest() else {
-                if moves == 0 {
-                    break;
-                }
-                let rest = std::mem::take(&mut moves);
-                self.order_midgame(node, rest, depth, alpha, &mut candidates)?;
-                least_cost = candidates.0.iter().map(|it| it.cost).min().unwrap_or(0);
-                continue;
-            };
-            if depth > 2 {
-                self.table
-                    .prefetch(discs.after(candidate.square, candidate.flips).key());
+            if candidates.is_empty() {
+                self.order_midgame(
+                    node,
+                    std::mem::take(&mut moves),
+                    depth,
+                    window.alpha,
+                    &mut candidates,
+                )?;
+                least_cost = i32::MAX;
             }
+            let Some(candidate) = take_cheapest(&mut candidates) else {
+                return Ok(best);
+            };
+            least_cost = least_cost.min(candidate.cost);
             let child = node.after(candidate.square, candidate.flips);
-            let is_reduced = self.selective
+            let static_score = candidate.static_score.map(i32::from);
+            let is_late = self.selective
                 && depth >= FIRST_REDUCED_DEPTH
                 && rank >= FIRST_REDUCED_RANK
                 && candidate.cost >= least_cost + REDUCTION_GAP;
-            let scout = -Window::above(alpha);
-            let mut score = UNBOUNDED;
-            if is_reduced {
-                score = -self.search(&child, depth - 3, scout)?;
+            let scout = -Window::above(window.alpha);
+            let mut score = i32::MAX;
+            if is_late {
+                score = -self.search_from(&child, static_score, depth - 3, scout)?;
             }
-            if score > alpha && rank > 0 {
-                score = -self.search(&child, depth - 1, scout)?;
+            if rank > 0 && score > window.alpha {
+                score = -self.search_from(&child, static_score, depth - 1, scout)?;
             }
-            if rank == 0 || (score > alpha && score < beta) {
-                score = -self.search(&child, depth - 1, -Window { alpha, beta })?;
+            if rank == 0 || (score > window.alpha && score < window.beta) {
+                score = -self.search_from(&child, static_score, depth - 1, -window)?;
             }
             rank += 1;
-            if score > best {
-                (best, best_square, alpha) = (score, candidate.square, alpha.max(score));
-                if score >= beta {
-                    break;
+            if score > best.0 {
+                (best, window.alpha) = ((score, candidate.square), window.alpha.max(score));
+                if score >= window.beta {
+                    return Ok(best);
                 }
             }
         }
-        let found = Bound {
-            score: best,
-            care: MIDGAME,
-        };
-        self.table.store(
-            discs.key(),
-            Knowledge::new(found, (window.alpha, beta), depth, best_square),
-        );
-        Ok(best)
     }
 
     /// The bound from the table that makes a search needless.
     #[inline(always)]
     fn settled_by(&self, known: Knowledge, depth: i32, window: Window) -> Option<i32> {
-        let applies = match self.selective {
+        let is_deep_enough = match self.selective {
             true => known.depth >= depth,
             false => known.depth == depth && !known.is_solved(),
         };
-        if applies && known.lower.score >= window.beta.max(1 - UNBOUNDED) {
-            Some(known.lower.score)
-        } else if applies && known.upper.score <= window.alpha.min(UNBOUNDED - 1) {
-            Some(known.upper.score)
-        } else {
+        if !is_deep_enough || !window.is_null() {
             None
+        } else if known.lower.score >= window.beta.max(1 - UNBOUNDED) {
+            Some(known.lower.score)
+        } else {
+            Some(known.upper.score).filter(|&upper| upper <= window.alpha.min(UNBOUNDED - 1))
         }
     }
 
@@ -184,24 +241,26 @@ impl<K: Kernel> Worker<'_, '_, K> {
         alpha: i32,
         candidates: &mut Candidates,
     ) -> Result<(), Stopped> {
-        let discs = node.discs;
-        let risky = discs.risky();
+        let risky = node.discs.risky();
         for square in set_bits(moves) {
-            let flips = self.kernel.flips(discs, square);
-            let replies = freedom(self.kernel, discs.after(square, flips));
-            let cost = if depth < FIRST_EVALUATED_DEPTH {
-                replies + 4 * (risky >> square & 1) as i32
-                    - 4 * (super::discs::CORNERS >> square & 1) as i32
+            let mut candidate = Candidate::new(self.kernel, node.discs, square);
+            let replies = freedom(self.kernel, node.discs.after(square, candidate.flips));
+            if depth < FIRST_EVALUATED_DEPTH {
+                let danger = (risky >> square & 1) as i32 - (CORNERS >> square & 1) as i32;
+                candidate.cost = replies + CORNER_REPLIES * danger;
             } else {
-                let lookahead = if depth < FIRST_SEARCHED_DEPTH {
-                    0
+                let child = node.after(square, candidate.flips);
+                if depth < FIRST_SEARCHED_DEPTH {
+                    self.meter.tick()?;
+                    candidate.cost = child.evaluate(self.kernel);
+                    candidate.static_score = Some(candidate.cost as i16);
                 } else {
-                    1 + (depth - FIRST_SEARCHED_DEPTH) / 3
-                };
-                let score = self.search_for_order(&node.after(square, flips), lookahead, alpha)?;
-                score + MIDGAME_REPLY_COST * replies
-            };
-            candidates.push(square, flips, cost);
+                    let lookahead = 1 + (depth - FIRST_SEARCHED_DEPTH) / 3;
+                    candidate.cost = self.search_for_order(&child, lookahead, alpha)?;
+                }
+                candidate.cost += MIDGAME_REPLY_COST * replies;
+            }
+            candidates.push(candidate);
         }
         Ok(())
     }
@@ -214,11 +273,15 @@ impl<K: Kernel> Worker<'_, '_, K> {
         depth: i32,
         alpha: i32,
     ) -> Result<i32, Stopped> {
-        const BELOW: i32 = 8 * DISC;
-        let window = Window {
-            alpha: alpha.clamp(-UNBOUNDED, UNBOUNDED) - BELOW,
-            beta: UNBOUNDED + BELOW,
-        };
-        self.search(child, depth, -window)
+        const HOPELESS_BY: i32 = 8 * DISC;
+        let alpha = alpha.clamp(-UNBOUNDED, UNBOUNDED) - HOPELESS_BY;
+        self.search(
+            child,
+            depth,
+            -Window {
+                alpha,
+                ..Window::FULL
+            },
+        )
     }
 }

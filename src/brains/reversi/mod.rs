@@ -16,6 +16,8 @@ pub(crate) mod probcut;
 mod schedule;
 mod split;
 mod stability;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 pub(crate) use discs::{DISC, Discs};
@@ -36,15 +38,14 @@ use crate::{
 
 pub(crate) struct ReversiBrain {
     root: Board,
-    /// The plies that the latest pass looked ahead.
-    depth: u32,
+    latest_pass: Iteration,
 }
 
 impl Default for ReversiBrain {
     fn default() -> ReversiBrain {
         ReversiBrain {
             root: Board::START,
-            depth: 0,
+            latest_pass: Iteration::default(),
         }
     }
 }
@@ -141,7 +142,7 @@ impl Brain for ReversiBrain {
         window: Window,
         meter: &mut Meter,
     ) -> Result<Value, Stopped> {
-        self.depth = iteration.depth;
+        self.latest_pass = iteration;
         let child = Discs::of(&after(self.root, action));
         #[cfg(target_arch = "x86_64")]
         if let Some(kernel) = avx2::Avx2::detect() {
@@ -152,9 +153,11 @@ impl Brain for ReversiBrain {
 
     fn continuation(&self, action: Square, control: &Control) -> Vec<Square> {
         let (mut board, mut line) = (after(self.root, action), Vec::new());
-        while line.len() + 1 < self.depth as usize {
+        while line.len() + 1 < self.latest_pass.depth as usize {
             let discs = Discs::of(&board);
             let known = control.table.probe::<Knowledge>(discs.key());
+            // The line of a solve must not go on with a guess from the midgame.
+            let known = known.filter(|it| it.is_solved() || self.latest_pass.stage == MIDGAME);
             let best = known.filter(|it| it.best_bit() & Portable.moves(discs) != 0);
             let Some(square) = best
                 .map(|it| Square(it.best))

@@ -5,7 +5,7 @@ use super::{
     entry::{Bound, EXACT, Knowledge, NO_MOVE},
     kernel::Kernel,
     last_squares::{LastSquares, NO_MARGIN},
-    moves::{Candidates, freedom},
+    moves::{Candidate, Candidates, freedom, take_cheapest},
     stability::ceiling_under,
 };
 use crate::{rules::set_bits, search::Table};
@@ -57,28 +57,28 @@ impl<K: Kernel> LastSquares<K> {
         let mut candidates = Candidates::new();
         let risky = discs.risky();
         for square in set_bits(moves) {
-            let flips = self.kernel.flips(discs, square);
-            let child = discs.after(square, flips);
+            let candidate = Candidate::new(self.kernel, discs, square);
+            let child = discs.after(square, candidate.flips);
             let cost = REPLY_COST * freedom(self.kernel, child)
                 + FRONTIER_COST * (spread(child.other) & child.empty()).count_ones() as i32
                 + EVEN_QUADRANT_COST * (!odd >> square & 1) as i32
                 + RISKY_COST * (risky >> square & 1) as i32
                 - CORNER_GAIN * (CORNERS >> square & 1) as i32;
-            candidates.push(square, flips, cost);
+            candidates.push(Candidate { cost, ..candidate });
         }
         // Ordering first gives the prefetch time to arrive.
         if is_hashed && let Some(known) = table.probe::<Knowledge>(key) {
             if let Some(found) = known.answer(bar, EXACT) {
                 return found.score;
             }
-            if let Some(first) = candidates.0.iter_mut().find(|it| it.square == known.best) {
+            if let Some(first) = candidates.iter_mut().find(|it| it.square == known.best) {
                 first.cost = -CORNER_GAIN - 1;
             }
         }
 
         let (mut best, mut best_square) = (NO_MARGIN, NO_MOVE);
         while best < bar
-            && let Some(candidate) = candidates.take_cheapest()
+            && let Some(candidate) = take_cheapest(&mut candidates)
         {
             best_square = candidate.square;
             let child = discs.after(best_square, candidate.flips);

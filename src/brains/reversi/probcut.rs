@@ -12,13 +12,13 @@ use super::{
 use crate::search::{Stopped, Window};
 
 /// The standard errors, in hundredths, by which a shallow score must clear the window.
-const MIDGAME_CONFIDENCE: i32 = 120;
+const MIDGAME_CONFIDENCE: i32 = 105;
 /// The same for each selective solve.
 const SOLVE_CONFIDENCE: [i32; EXACT as usize - 1] = [70, 110, 150, 200, 260];
 /// The static score alone is asked to clear the window by this much more, in hundredths.
-const STATIC_CAUTION: i32 = 130;
-/// A shallow search is tried unless the static score falls short by this share of its error.
-const HOPE: i32 = 50;
+const STATIC_CAUTION: i32 = 180;
+/// A shallow search is tried only if the static score covers this many hundredths of its margin.
+const HOPE: i32 = 40;
 
 pub(crate) const COEFFICIENTS: usize = 5;
 /// The coefficients of the midgame's error and of the solve's, as little-endian `f32`.
@@ -93,36 +93,90 @@ impl Margins {
 }
 
 /// Whether a deep search is likely to end above `bar` or below it.
-struct Question {
-    bar: i32,
-    deep: i32,
-    shallow: i32,
+#[derive(Clone, Copy)]
+struct Question<'a> {
+    model: &'a ErrorModel,
     confidence: i32,
+    empties: i32,
+    deep: i32,
+    static_score: i32,
+    bar: i32,
+}
+
+impl Question<'_> {
+    /// How far from the bar a search this deep must end to be believed.
+    #[inline(always)]
+    fn margin(self, shallow: i32) -> i32 {
+        self.model.error(self.empties, shallow, self.deep) * self.confidence / 100
+    }
+
+    /// The answer, if the static score leaves no doubt.
+    #[inline(always)]
+    fn at_a_glance(self) -> Option<bool> {
+        let lead = self.static_score - self.bar;
+        let is_clear = lead.abs() * 100 > self.margin(0) * STATIC_CAUTION;
+        (is_clear && self.bar.abs() < MAX_MARGIN * DISC).then_some(lead > 0)
+    }
+}
+
+#[inline(always)]
+fn bound(window: Window, is_above: bool) -> i32 {
+    if is_above { window.beta } else { window.alpha }
 }
 
 impl<K: Kernel> Worker<'_, '_, K> {
-    /// The bound to return if a search of `depth` plies would very likely fail the null window.
+    #[inline(always)]
+    fn midgame_question(
+        &self,
+        node: &Node,
+        static_score: i32,
+        deep: i32,
+        window: Window,
+    ) -> Question<'static> {
+        let (model, empties) = (&self.margins.midgame, node.discs.empties());
+        Question {
+            model,
+            confidence: MIDGAME_CONFIDENCE,
+            empties,
+            deep,
+            static_score,
+            bar: window.alpha,
+        }
+    }
+
+    /// The bound to return if the static score shows how a null-window search would end.
+    #[inline(always)]
+    pub fn glance(
+        &self,
+        node: &Node,
+        static_score: i32,
+        depth: i32,
+        window: Window,
+    ) -> Option<i32> {
+        let is_above = self
+            .midgame_question(node, static_score, depth, window)
+            .at_a_glance()?;
+        Some(bound(window, is_above))
+    }
+
+    /// The bound to return if a shallow search shows it.
     #[inline(always)]
     pub fn midgame_probcut(
         &mut self,
         node: &Node,
+        static_score: i32,
         depth: i32,
         window: Window,
     ) -> Result<Option<i32>, Stopped> {
         // Scores swing with the side that moves last, so the two depths have one parity.
-        let shallow = if depth < 4 {
-            0
-        } else {
-            depth / 4 * 2 + depth % 2 - 2 * i32::from(depth == 5)
-        };
-        let question = Question {
-            bar: window.alpha,
-            deep: depth,
-            shallow,
-            confidence: MIDGAME_CONFIDENCE,
-        };
-        let is_above = self.forecast(node, &self.margins.midgame, question)?;
-        Ok(is_above.map(|is_above| if is_above { window.beta } else { window.alpha }))
+        let shallow = (depth - MIDGAME_SHALLOW_FROM) / 4 * 2 + depth % 2;
+        if shallow >= depth - 1 {
+            return Ok(None);
+        }
+        let question = self.midgame_question(node, static_score, depth, window);
+        Ok(self
+            .forecast(node, question, shallow)?
+            .map(|is_above| bound(window, is_above)))
     }
 
     /// Whether the final margin is very likely above `bar`, or very likely below it.
@@ -130,49 +184,50 @@ impl<K: Kernel> Worker<'_, '_, K> {
     pub fn solve_probcut(&mut self, node: &Node, bar: i32) -> Result<Option<bool>, Stopped> {
         let empties = node.discs.empties();
         let question = Question {
-            bar: bar * DISC,
-            deep: empties,
-            shallow: ((empties - SOLVE_SHALLOW_FROM) / SOLVE_SHALLOW_EVERY * 2 + empties % 2)
-                .max(0),
+            model: &self.margins.solve,
             confidence: SOLVE_CONFIDENCE[usize::from(self.care) - 1],
+            empties,
+            deep: empties,
+            static_score: self.evaluate(node)?,
+            bar: bar * DISC,
         };
-        self.forecast(node, &self.margins.solve, question)
+        match question.at_a_glance() {
+            None => self.forecast(
+                node,
+                question,
+                (empties - SOLVE_SHALLOW_FROM) / SOLVE_SHALLOW_EVERY * 2 + empties % 2,
+            ),
+            answer => Ok(answer),
+        }
     }
 
     #[inline(always)]
     fn forecast(
         &mut self,
         node: &Node,
-        model: &ErrorModel,
         question: Question,
+        shallow: i32,
     ) -> Result<Option<bool>, Stopped> {
-        let Question {
-            bar,
-            deep,
-            shallow,
-            confidence,
-        } = question;
-        if bar.abs() >= MAX_MARGIN * DISC {
+        let lead = question.static_score - question.bar;
+        if shallow <= 0 || lead == 0 {
             return Ok(None);
         }
-        let empties = node.discs.empties();
-        let lead = node.evaluate(self.kernel) - bar;
-        let static_error = model.error(empties, 0, deep);
-        if lead.abs() > static_error * confidence / 100 * STATIC_CAUTION / 100 {
-            return Ok(Some(lead > 0));
-        }
-        let margin = model.error(empties, shallow, deep) * confidence / 100;
-        let raised = bar + margin * lead.signum();
-        if shallow == 0
-            || lead == 0
-            || lead.abs() < margin - static_error * HOPE / 100
-            || raised.abs() >= MAX_MARGIN * DISC
+        let margin = question.margin(shallow);
+        let raised = question.bar + margin * lead.signum();
+        if lead.abs() * 100 < margin * HOPE
+            || raised.abs().max(question.bar.abs()) >= MAX_MARGIN * DISC
         {
             return Ok(None);
         }
-        let is_above = self.search(node, shallow, Window::above(raised))? > raised;
-        Ok((is_above == (lead > 0)).then_some(is_above))
+        let score = self.search_from(
+            node,
+            Some(question.static_score),
+            shallow,
+            Window::above(raised),
+        )?;
+        Ok(((score > raised) == (lead > 0)).then_some(lead > 0))
     }
 }
+const MIDGAME_SHALLOW_FROM: i32 = 0;
 const SOLVE_SHALLOW_FROM: i32 = 8;
 const SOLVE_SHALLOW_EVERY: i32 = 4;

@@ -60,7 +60,7 @@ pub(super) fn next_pass(
 }
 
 /// With this many empty squares left, moves take next to no time.
-const SOLVED_EMPTIES: i32 = 14;
+const SOLVED_EMPTIES: i32 = 18;
 
 /// The part of the remaining clock for a move with this many empty squares.
 pub(super) fn clock_share(empties: i32) -> f64 {

@@ -8,7 +8,13 @@ use std::{
     },
 };
 
-use super::{endgame::Best, evaluation::Node, kernel::Kernel, moves::Candidates, worker::Worker};
+use super::{
+    endgame::Best,
+    evaluation::Node,
+    kernel::Kernel,
+    moves::{Candidates, take_cheapest},
+    worker::Worker,
+};
 use crate::search::{Meter, Stopped};
 
 pub(super) struct Split<'a> {
@@ -46,7 +52,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         best: Best,
     ) -> Result<Best, Stopped> {
         let (kernel, care, control) = (self.kernel, self.care, self.meter.control);
-        let offers = control.threads.min(waiting.0.len()) - 1;
+        let offers = control.threads.min(waiting.len()) - 1;
         let split = Split {
             parent: self.split,
             is_settled: AtomicBool::new(false),
@@ -57,7 +63,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             has_gap: false,
         });
         let lock = || progress.lock().unwrap_or_else(PoisonError::into_inner);
-        let take = || lock().waiting.take_cheapest();
+        let take = || take_cheapest(&mut lock().waiting);
         let work = |meter: &mut Meter| {
             let mut worker = Worker {
                 split: Some(&split),
@@ -75,14 +81,14 @@ impl<K: Kernel> Worker<'_, '_, K> {
                     .is_settled
                     .store(progress.best.value.score > bar, Relaxed);
                 if progress.has_gap || progress.best.value.score > bar {
-                    progress.waiting.0.clear();
+                    progress.waiting.clear();
                 }
             }
         };
         rayon::in_place_scope(|scope| {
             for _ in 0..offers {
                 scope.spawn(|_| {
-                    if !lock().waiting.0.is_empty() {
+                    if !lock().waiting.is_empty() {
                         work(&mut Meter::new(control));
                     }
                 });

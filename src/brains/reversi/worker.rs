@@ -1,7 +1,6 @@
 //! The state of one task of a search. Its methods are spread over the modules that search.
 
 use super::{
-    discs::Discs,
     entry::{Care, Knowledge},
     kernel::Kernel,
     probcut::Margins,
@@ -36,7 +35,7 @@ impl<'a, 'b, K: Kernel> Worker<'a, 'b, K> {
     }
 
     #[inline(always)]
-    pub fn recall(&self, discs: Discs) -> Knowledge {
-        self.table.probe(discs.key()).unwrap_or(Knowledge::NONE)
+    pub fn recall(&self, key: u64) -> Knowledge {
+        self.table.probe(key).unwrap_or(Knowledge::NONE)
     }
 }

@@ -121,7 +121,7 @@ fn measure(position: &Position, searcher: &mut Searcher) -> Vec<Miss> {
         let shallows = (0..=deep / 2)
             .zip(&scores)
             .filter(|(it, _)| *it == 0 || (deep - it) % 2 == 0);
-        misses.extend(shallows.filter(|_| deep >= 2).map(|(shallow, score)| Miss {
+        misses.extend(shallows.filter(|_| deep > 0).map(|(shallow, score)| Miss {
             factors: error_factors(empties, shallow, deep - shallow),
             discs: (target - score) as f32 / DISC as f32,
             is_against_solve: deep == empties,

@@ -17,13 +17,15 @@ use crate::{
 };
 
 const DEFAULT_EPOCHS: u32 = 3;
+const POWER: f32 = 0.4;
+const COARSE: f32 = 1.0;
 const WAVES: usize = 8;
 /// Each wave is this much weaker than the slower one before it, and so is learned later.
 const WAVE_DECAY: f32 = 0.65;
 /// The first step of a weight that is seldom seen. All steps shrink to nothing by the end.
-const RATE: f32 = 0.008;
+const RATE: f32 = 0.016;
 /// A weight seen more often than this takes smaller steps.
-const OFTEN: f32 = 300.0;
+const OFTEN: f32 = 1000.0;
 /// Larger errors, in discs, pull no harder than this.
 const LARGEST_PULL: f32 = 12.0;
 /// The samples whose terms are found together, on all threads.
@@ -50,8 +52,8 @@ impl Curve {
 }
 
 struct Model {
-    /// For each place in a phase, the curve that it shares with its mirror image.
-    curve_of: Vec<u32>,
+    /// For each place in a phase, the two curves that its weight is the sum of.
+    curve_of: Vec<[u32; 2]>,
     curves: Vec<Curve>,
     /// The height of each wave in each phase.
     waves: [Curve; PHASES],
@@ -64,31 +66,39 @@ impl Model {
             WAVE_DECAY.powi(number as i32) * angle.cos()
         };
         Model {
-            curve_of: mirror_classes(),
-            curves: vec![Curve::default(); PHASE_SIZE],
+            curve_of: sharing(),
+            curves: vec![Curve::default(); 2 * PHASE_SIZE],
             waves: array::from_fn(|phase| Curve(array::from_fn(|number| wave(phase, number)))),
         }
     }
 
-    fn curves_of(&self, sample: &Sample) -> [u32; TERMS] {
+    fn curves_of(&self, sample: &Sample) -> [[u32; 2]; TERMS] {
         terms_of(sample.discs).map(|term| self.curve_of[term as usize])
     }
 
-    fn error(&self, sample: &Sample, curves: &[u32; TERMS]) -> f32 {
+    fn error(&self, sample: &Sample, curves: &[[u32; 2]; TERMS]) -> f32 {
         let mut sum = Curve::default();
-        for &curve in curves {
+        for &curve in curves.as_flattened() {
             sum.add(&self.curves[curve as usize], 1.0);
         }
         sample.margin - sum.at(&self.waves[phase_of(sample.discs)])
     }
 
     fn rates(&self, samples: &[Sample]) -> Vec<f32> {
-        let mut seen = vec![0u32; PHASE_SIZE];
-        for curve in samples.iter().flat_map(|sample| self.curves_of(sample)) {
+        let mut seen = vec![0u32; 2 * PHASE_SIZE];
+        for curve in samples
+            .iter()
+            .flat_map(|sample| self.curves_of(sample))
+            .flatten()
+        {
             seen[curve as usize] += 1;
         }
         seen.into_iter()
-            .map(|count| RATE / (1.0 + count as f32 / OFTEN).powf(0.25))
+            .enumerate()
+            .map(|(at, count)| {
+                RATE * if at < PHASE_SIZE { 1.0 } else { COARSE }
+                    / (1.0 + count as f32 / OFTEN).powf(POWER)
+            })
             .collect()
     }
 
@@ -103,7 +113,7 @@ impl Model {
                     .error(sample, curves)
                     .clamp(-LARGEST_PULL, LARGEST_PULL);
             let waves = self.waves[phase_of(sample.discs)];
-            for &curve in curves {
+            for &curve in curves.as_flattened() {
                 self.curves[curve as usize].add(&waves, pull * rates[curve as usize]);
             }
         }
@@ -131,13 +141,59 @@ impl Model {
 
     fn bytes(&self) -> Vec<u8> {
         let phase = |waves| {
-            self.curve_of.iter().map(move |&curve| {
-                let discs = self.curves[curve as usize].at(waves);
+            self.curve_of.iter().map(move |curves| {
+                let discs: f32 = curves
+                    .iter()
+                    .map(|&curve| self.curves[curve as usize].at(waves))
+                    .sum();
                 (discs * WEIGHT_STEPS_A_DISC as f32).round() as i8 as u8
             })
         };
         self.waves.iter().flat_map(phase).collect()
     }
+}
+
+/// The squares of each shape that matter most. Patterns that agree on them share a curve.
+const CORES: [&[u8]; SHAPES.len()] = [
+    &[0, 1, 2, 3, 4, 5, 6, 7],
+    &[2, 3, 4, 5, 10, 11, 12, 13],
+    &[0, 1, 2, 3, 8, 9, 10],
+    &[0, 1, 2, 8, 9, 16],
+    &[0, 1, 8, 9, 18],
+    &[9, 10, 11, 12, 13, 14],
+    &[17, 18, 19, 20, 21, 22],
+    &[25, 26, 27, 28, 29, 30],
+    &[9, 18, 27, 36, 45, 54],
+    &[10, 19, 28, 37, 46],
+    &[11, 20, 29, 38],
+    &[12, 21, 30],
+];
+
+/// For each place in a phase, a curve shared with its mirror image, and one shared with all the
+/// patterns that have its core. The second gives a pattern that was never seen a sensible weight.
+fn sharing() -> Vec<[u32; 2]> {
+    let classes = mirror_classes();
+    let mut cores: Vec<usize> = (0..PHASE_SIZE).collect();
+    for (shape, squares) in SHAPES.into_iter().enumerate() {
+        let start = table_start(shape);
+        for (index, core) in cores[start..table_start(shape + 1)].iter_mut().enumerate() {
+            let outside = (0..)
+                .zip(squares)
+                .filter(|(_, square)| !CORES[shape].contains(square));
+            *core -= outside
+                .map(|(place, _)| index / 3usize.pow(place) % 3 * 3usize.pow(place))
+                .sum::<usize>();
+        }
+    }
+    let start = table_start(SHAPES.len());
+    for (index, core) in cores[start..].iter_mut().enumerate() {
+        *core = start + index / 1024 * 1024 + index % 256;
+    }
+    classes
+        .iter()
+        .zip(cores)
+        .map(|(&class, core)| [class, PHASE_SIZE as u32 + classes[core]])
+        .collect()
 }
 
 /// For each place in a phase, the first place that holds the same pattern or its mirror image.
