@@ -107,11 +107,45 @@ impl<B: Brain> Deepening<'_, B> {
         if self.lines > 1 {
             self.moves[..self.lines].sort_by_key(|it| -it.value.score);
         }
-        if !is_loss(self.moves[0].value.score) && self.meter.control.selective {
-            self.consult_solver()?;
+        match is_loss(self.moves[0].value.score) {
+            _ if !self.meter.control.selective => {}
+            true => self.prefer_real_defence(iteration)?,
+            false => self.consult_solver()?,
         }
         for index in 0..self.lines {
             (self.meter.control.report)(Event::Line(self.line(index)));
+        }
+        Ok(())
+    }
+
+    /// The longest way to lose is often a run of forcing moves that change nothing. This plays the
+    /// best other move instead. The score stays that of the position, which no move outlasts.
+    fn prefer_real_defence(&mut self, iteration: Iteration) -> Result<(), Stopped> {
+        let Some(delay) = self
+            .brain
+            .idle_delay(self.moves[0].action)
+            .filter(|_| self.lines == 1)
+        else {
+            return Ok(());
+        };
+        let is_defence = |it: &&RootMove<_>| self.brain.idle_delay(it.action).is_none();
+        let mut defences: Vec<_> = self.moves.iter().filter(is_defence).cloned().collect();
+        if defences.is_empty() {
+            return Ok(());
+        }
+        RootSearch {
+            brain: self.brain,
+            moves: &mut defences,
+            iteration,
+            meter: &mut self.meter,
+        }
+        .find_best()?;
+        let (best, value) = (defences.swap_remove(0), self.moves[0].value);
+        if best.value.score + delay >= value.score
+            && let Some(index) = self.moves.iter().position(|it| it.action == best.action)
+        {
+            self.moves[..=index].rotate_right(1);
+            self.moves[0] = RootMove { value, ..best };
         }
         Ok(())
     }

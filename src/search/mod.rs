@@ -123,6 +123,11 @@ pub(crate) trait Brain: Default + Send + 'static {
     /// The legal moves expected after `action`, which has just been searched and is the best.
     fn continuation(&self, action: ActionOf<Self>, control: &Control) -> Vec<ActionOf<Self>>;
 
+    /// For a forcing move, the plies that such moves could add to a lost game without defending.
+    fn idle_delay(&self, _action: ActionOf<Self>) -> Option<i32> {
+        None
+    }
+
     /// A solver's chance to prove a win between passes: the plies it takes, and its line.
     /// Only a line that starts with one of `moves` is of use. `score` is the last pass's.
     fn prove(

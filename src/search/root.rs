@@ -158,7 +158,11 @@ impl<B: Brain> RootSearch<'_, '_, B> {
         }
         self.moves[..=leader.index].rotate_right(1);
         let front = &mut self.moves[0];
-        (front.value, front.continuation) = (leader.value, leader.continuation);
+        front.value = leader.value;
+        // A move that beat the window has no line yet, and its old one is better than none.
+        if !leader.continuation.is_empty() || leader.value.is_decisive() {
+            front.continuation = leader.continuation;
+        }
         front.depth = self.iteration.depth;
     }
 }

@@ -7,6 +7,7 @@ mod host;
 mod input;
 mod manual;
 mod options;
+mod retrograde;
 mod rules;
 mod searching;
 

@@ -194,3 +194,36 @@ fn the_portable_path_searches_the_same_nodes() {
     assert_eq!(results("0").len(), 4);
     assert_eq!(results("0"), results("1"));
 }
+
+#[test]
+fn a_lost_side_defends_and_makes_no_pointless_fours() {
+    // White has a closed three on the bottom edge, and Black two open threes.
+    let lost = "position fen 15/15/15/15/15/7x7/7x7/5xxx7/15/15/15/15/15/15/ooo12 o";
+    let printed = output(&[], &format!("{lost}\ngo depth 8\n"));
+    assert!(printed.contains(" score mate -"), "{printed}");
+    assert!(
+        ["e8", "i8", "d8", "j8", "h7", "h11", "h6", "h12"]
+            .contains(&value(printed.lines().last().unwrap(), "bestmove"))
+    );
+    let four = "position fen 15/15/15/15/15/15/15/4xxxx7/15/15/15/15/15/15/ooo12 o";
+    assert!(
+        ["bestmove d8", "bestmove i8"]
+            .contains(&replies(&format!("{four}\ngo depth 8\n"))[0].as_str())
+    );
+}
+
+#[test]
+fn the_solver_proves_a_long_attack_and_the_engine_wins_it_in_time() {
+    let mut host = Host::start(&["--threads", "1"]);
+    host.send("position startpos moves h8 a1 i9 a15 j8 o1\ngo exact");
+    let claim: usize = value(&host.read_until("info ... score mate ..."), "mate")
+        .parse()
+        .unwrap();
+    host.read_until("bestmove ...");
+    host.send(&"play nodes 20000\n".repeat(claim));
+    let (_, lines) = host.finish();
+    assert!(
+        lines.last().unwrap().contains("result p1win"),
+        "mate {claim}: {lines:?}"
+    );
+}

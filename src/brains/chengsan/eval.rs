@@ -8,7 +8,11 @@ use crate::{
         network::{Head, Row},
         tunable::trained_weights,
     },
-    rules::chengsan::{Board, Rule},
+    rules::{
+        Game,
+        chengsan::{Board, Rule},
+    },
+    search::vector,
 };
 
 /// `tristone train chengsan` writes one of these for each rule, in exactly this layout.
@@ -30,4 +34,37 @@ pub(super) fn evaluate(board: &Board) -> i32 {
         sum.add(&rows[index][counts[index] as usize % COUNT_VALUES]);
     }
     network.head.score(&sum)
+}
+
+/// Recent scores. Mill games transpose so much that most positions are evaluated again and again.
+pub(super) struct ScoreCache {
+    /// A key's high bits, with the score in the low 16.
+    slots: Box<[u64; ScoreCache::SLOTS]>,
+}
+
+impl Default for ScoreCache {
+    fn default() -> ScoreCache {
+        ScoreCache {
+            slots: Box::new([0; ScoreCache::SLOTS]),
+        }
+    }
+}
+
+impl ScoreCache {
+    /// Small enough for the second-level cache.
+    const SLOTS: usize = 1 << 15;
+
+    #[inline(always)]
+    pub fn evaluate(&mut self, board: &Board) -> i32 {
+        let key = board.key();
+        let slot = &mut self.slots[key as usize % ScoreCache::SLOTS];
+        if (*slot ^ key) >> 16 != 0 {
+            let score = vector::fastest(
+                #[inline(always)]
+                || evaluate(board),
+            );
+            *slot = key & !0xffff | u64::from(score as u16);
+        }
+        i32::from(*slot as i16)
+    }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod eval;
 pub(crate) mod features;
+mod horizon;
 mod picker;
 mod symmetry;
 mod tree;
@@ -64,7 +65,8 @@ impl Brain for ChengsanBrain {
         let tree = &mut self.search.tree;
         tree.set_root(history);
         let mut listed = tree.picker.generate(history.board(), 0, None);
-        let order: Vec<Action> = std::iter::from_fn(|| tree.picker.next(&mut listed, 0)).collect();
+        let order: Vec<Action> =
+            std::iter::from_fn(|| tree.picker.next(&mut listed, history.board(), 0)).collect();
         moves.sort_by_cached_key(|action| order.iter().position(|it| it == action));
     }
 

@@ -1,5 +1,7 @@
 //! Orders a node's moves: the table's move, captures, blocks, and then by what has refuted before.
 
+use arrayvec::ArrayVec;
+
 use super::features::closable;
 use crate::{
     brains::ordering::{bring_best_forward, nudge},
@@ -7,26 +9,35 @@ use crate::{
         Game,
         chengsan::{
             Action, Board,
-            geometry::{ALL_POINTS, mill_points, neighbours},
+            geometry::{ALL_POINTS, mill_points, neighbours, steps},
         },
     },
     search::pvs::{MAX_PLY, PLY},
 };
 
+/// Above what any position has: twelve pieces, each with three slides that could each take twelve.
+const MOST_MOVES: usize = 432;
 const HINT: i32 = 30_000;
 const CAPTURE: i32 = 20_000;
 const BLOCK: i32 = 10_000;
 const KILLER: i32 = 8_000;
 const FULL_HISTORY: i32 = 4096;
 
-/// How many of the ply's list have been handed out.
-pub(crate) struct Moves(usize);
+pub(crate) struct Moves {
+    /// How many of the ply's list have been handed out.
+    used: usize,
+    /// The points whose moves are not listed yet. Most nodes end before they are needed.
+    unlisted: u32,
+}
 
 #[derive(Clone, Default)]
 struct Ply {
     /// The rank in the high half, and the move in the low half.
-    list: Vec<i32>,
+    list: ArrayVec<i32, MOST_MOVES>,
     killer: Action,
+    /// Where the other side threatens to complete a mill.
+    to_block: u32,
+    choice: u32,
 }
 
 pub(super) struct Picker {
@@ -71,15 +82,30 @@ fn history_index(action: Action) -> usize {
     usize::from(action.0 % 1024)
 }
 
+/// How many moves there are, whatever they take.
+#[inline(always)]
+fn choice(board: &Board) -> u32 {
+    if board.is_placing() || board.flies(board.turn()) {
+        return board.empty().count_ones();
+    }
+    let [a, b, c, d] = steps(board.rule(), board.pieces(board.turn()));
+    let open = |targets: u32| (targets & board.empty()).count_ones();
+    open(a) + open(b) + open(c) + open(d)
+}
+
 impl Picker {
+    /// Lists the moves to the points that matter most.
     #[inline(always)]
     pub fn generate(&mut self, board: &Board, ply: usize, hint: Option<Action>) -> Moves {
-        let Ply { list, killer } = &mut self.plies[ply];
+        let ply = &mut self.plies[ply];
         let history = &self.history[board.turn().index()];
-        let to_block = threats(board, board.pieces(board.turn().other()));
-        list.clear();
+        ply.to_block = threats(board, board.pieces(board.turn().other()));
+        ply.choice = choice(board);
+        ply.list.clear();
+        let remembered = 1 << ply.killer.to() | 1 << hint.unwrap_or(ply.killer).to();
+        let urgent = threats(board, board.pieces(board.turn())) | ply.to_block | remembered;
         board.for_each_action(
-            ALL_POINTS,
+            urgent,
             #[inline(always)]
             |action| {
                 let learned = i32::from(history[history_index(action)]);
@@ -88,29 +114,49 @@ impl Picker {
                     () if action.is_capture() => {
                         CAPTURE + 64 * victim_rank(board, action) + learned / 64
                     }
-                    () if to_block >> action.to() & 1 == 1 => BLOCK + learned / 4,
-                    () if action == *killer => KILLER,
+                    () if ply.to_block >> action.to() & 1 == 1 => BLOCK + learned / 4,
+                    () if action == ply.killer => KILLER,
                     () => learned,
                 };
-                list.push(rank << 16 | i32::from(action.0));
+                ply.list.push(rank << 16 | i32::from(action.0));
             },
         );
-        Moves(0)
-    }
-
-    #[inline(always)]
-    pub fn count(&self, ply: usize) -> usize {
-        self.plies[ply].list.len()
-    }
-
-    #[inline(always)]
-    pub fn next(&mut self, moves: &mut Moves, ply: usize) -> Option<Action> {
-        let rest = &mut self.plies[ply].list[moves.0..];
-        if rest.is_empty() {
-            return None;
+        Moves {
+            used: 0,
+            unlisted: ALL_POINTS & !urgent,
         }
-        moves.0 += 1;
-        Some(Action(bring_best_forward(rest) as u16))
+    }
+
+    #[inline(always)]
+    pub fn choice(&self, ply: usize) -> usize {
+        self.plies[ply].choice as usize
+    }
+
+    #[inline(always)]
+    pub fn is_quiet(&self, ply: usize, action: Action) -> bool {
+        !action.is_capture() && self.plies[ply].to_block >> action.to() & 1 == 0
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, moves: &mut Moves, board: &Board, ply: usize) -> Option<Action> {
+        let list = &mut self.plies[ply].list;
+        if moves.used == list.len() {
+            let history = &self.history[board.turn().index()];
+            board.for_each_action(
+                std::mem::take(&mut moves.unlisted),
+                #[inline(always)]
+                |action| {
+                    list.push(i32::from(history[history_index(action)]) << 16 | i32::from(action.0))
+                },
+            );
+            if moves.used == list.len() {
+                return None;
+            }
+        }
+        moves.used += 1;
+        Some(Action(
+            bring_best_forward(&mut list[moves.used - 1..]) as u16
+        ))
     }
 
     #[inline(always)]
@@ -120,7 +166,7 @@ impl Picker {
         }
         let gain = (16 * (depth + PLY) * (depth + PLY) / (PLY * PLY)).min(FULL_HISTORY / 3);
         let history = &mut self.history[board.turn().index()];
-        for &entry in &self.plies[ply].list[..moves.0] {
+        for &entry in &self.plies[ply].list[..moves.used] {
             let action = Action(entry as u16);
             let by = if action == best { gain } else { -gain };
             nudge(&mut history[history_index(action)], by, FULL_HISTORY);

@@ -1,8 +1,9 @@
 //! The mill games' search policy, with their draws by repetition and by the no-capture count.
 
 use super::{
-    eval::evaluate,
-    picker::{Moves, Picker, threats, victim_rank},
+    eval::ScoreCache,
+    horizon::{Horizon, PATH_DRAW, shown_result},
+    picker::{Moves, Picker},
     symmetry::{Symmetry, shared_key},
 };
 use crate::{
@@ -10,12 +11,11 @@ use crate::{
     rules::{
         Game, History, Side,
         chengsan::{Action, Board, QUIET_PLY_LIMIT, Rule},
-        mix, set_bits,
+        mix,
     },
     search::{
-        Certainty, Meter, Stopped, Value, is_win, loss_at,
+        Meter, Stopped, Value, is_win, loss_at,
         pvs::{HOPELESS, MAX_PLY, Node, PLY, Plan, Prune, Tree, late_move_logs},
-        vector, win_at,
     },
 };
 
@@ -32,10 +32,6 @@ tunables! {
 const COST_BY_CHOICE: [i32; 6] = [PLY, 3, 9, 12, 14, 15];
 /// Futility and move counts prune only this near the horizon.
 const DEEPEST_PRUNING: i32 = 8 * PLY;
-const PATH_DRAW: Value = Value {
-    score: 0,
-    certainty: Certainty::OnThisPath,
-};
 
 #[derive(Clone, Copy)]
 struct Frame {
@@ -53,6 +49,7 @@ pub(crate) struct ChengsanTree {
     /// table's key, since a win that was proven earlier may now run into a third repetition.
     repeated: u64,
     pub(super) picker: Picker,
+    scores: ScoreCache,
 }
 
 impl Frame {
@@ -76,92 +73,9 @@ impl Default for ChengsanTree {
             earlier: Vec::new(),
             repeated: 0,
             picker: Picker::default(),
+            scores: ScoreCache::default(),
         }
     }
-}
-
-/// The result, if the board alone shows one.
-#[inline(always)]
-fn shown_result(board: &Board, ply: usize) -> Option<Value> {
-    Some(match board.outcome()?.winner {
-        Some(winner) if winner == board.turn() => Value::proven(win_at(ply)),
-        Some(_) => Value::proven(loss_at(ply)),
-        None => PATH_DRAW,
-    })
-}
-
-/// Plays out captures: at each point where a mill closes, only the likeliest.
-#[inline(always)]
-fn quiesce(
-    board: &Board,
-    ply: usize,
-    mut alpha: i32,
-    beta: i32,
-    meter: &mut Meter,
-) -> Result<i32, Stopped> {
-    let mut best = evaluate(board);
-    let closing = threats(board, board.pieces(board.turn()));
-    if best >= beta || closing == 0 {
-        return Ok(best);
-    }
-    for to in set_bits(closing) {
-        let mut likeliest = (i32::MIN, Action::default());
-        board.for_each_action(
-            1 << to,
-            #[inline(always)]
-            |action| {
-                if action.is_capture()
-                    && let rank = victim_rank(board, action)
-                    && rank > likeliest.0
-                {
-                    likeliest = (rank, action);
-                }
-            },
-        );
-        if likeliest.0 > i32::MIN {
-            alpha = alpha.max(best);
-            best = best.max(quiesce_after(
-                board,
-                likeliest.1,
-                ply + 1,
-                alpha,
-                beta,
-                meter,
-            )?);
-            if best >= beta {
-                break;
-            }
-        }
-    }
-    Ok(best)
-}
-
-fn quiesce_after(
-    board: &Board,
-    capture: Action,
-    ply: usize,
-    alpha: i32,
-    beta: i32,
-    meter: &mut Meter,
-) -> Result<i32, Stopped> {
-    vector::fastest(
-        #[inline(always)]
-        || {
-            meter.tick()?;
-            let mut next = *board;
-            next.play(capture);
-            let (sign, alpha, beta) = if next.turn() == board.turn() {
-                (1, alpha, beta)
-            } else {
-                (-1, -beta, -alpha)
-            };
-            Ok(sign
-                * match shown_result(&next, ply) {
-                    Some(value) => value.score,
-                    None => quiesce(&next, ply, alpha, beta, meter)?,
-                })
-        },
-    )
 }
 
 impl ChengsanTree {
@@ -203,18 +117,13 @@ impl ChengsanTree {
         }
         false
     }
-
-    #[inline(always)]
-    fn is_quiet(&self, action: Action) -> bool {
-        let board = self.board();
-        !action.is_capture()
-            && threats(board, board.pieces(board.turn().other())) >> action.to() & 1 == 0
-    }
 }
 
 impl Tree for ChengsanTree {
     type Action = Action;
     type Moves = Moves;
+
+    const SHALLOWEST_STORED: i32 = PLY + 1;
 
     #[inline(always)]
     fn turn(&self) -> Side {
@@ -223,10 +132,8 @@ impl Tree for ChengsanTree {
 
     #[inline(always)]
     fn play(&mut self, action: Action) {
-        let mut board = *self.board();
-        board.play(action);
         self.ply += 1;
-        self.frames[self.ply] = Frame::new(board);
+        self.frames[self.ply] = Frame::new(self.frames[self.ply - 1].board.after(action));
     }
 
     #[inline(always)]
@@ -269,18 +176,16 @@ impl Tree for ChengsanTree {
 
     #[inline(always)]
     fn evaluate(&mut self) -> i32 {
-        evaluate(self.board())
+        self.scores.evaluate(&self.frames[self.ply].board)
     }
 
     #[inline(always)]
     fn quiesce(&mut self, node: &Node, meter: &mut Meter) -> Result<Value, Stopped> {
-        let score = quiesce(
-            self.board(),
-            node.ply,
-            node.window.alpha,
-            node.window.beta,
+        let score = Horizon {
+            scores: &mut self.scores,
             meter,
-        )?;
+        }
+        .search(&self.frames[self.ply].board, node.ply, node.window)?;
         Ok(if is_win(score) {
             Value::proven(score)
         } else {
@@ -296,7 +201,6 @@ impl Tree for ChengsanTree {
         if node.is_pv || node.depth > DEEPEST_PRUNING || node.window.beta.abs() >= -HOPELESS {
             return Ok(None);
         }
-        node.eval = self.evaluate();
         let margin = mill_futility_base() + mill_futility_margin() * node.depth / PLY;
         Ok((node.eval - margin >= node.window.beta)
             .then_some(Value::estimate(node.eval - margin / 2)))
@@ -310,7 +214,8 @@ impl Tree for ChengsanTree {
 
     #[inline(always)]
     fn next_move(&mut self, moves: &mut Moves) -> Option<Action> {
-        self.picker.next(moves, self.ply)
+        self.picker
+            .next(moves, &self.frames[self.ply].board, self.ply)
     }
 
     fn without_moves(&self, ply: usize, _: &Moves) -> i32 {
@@ -324,7 +229,7 @@ impl Tree for ChengsanTree {
         let is_late =
             node.tried as i32 >= mill_moves_base() + node.depth * node.depth / (PLY * PLY);
         match may_prune && is_late {
-            true if self.is_quiet(action) => Prune::Rest,
+            true if self.picker.is_quiet(node.ply, action) => Prune::Rest,
             true if action.is_capture() => Prune::This,
             _ => Prune::Keep,
         }
@@ -334,7 +239,7 @@ impl Tree for ChengsanTree {
     fn plan(&mut self, node: &Node, action: Action) -> Plan {
         let depth = node.depth
             - COST_BY_CHOICE
-                .get(self.picker.count(node.ply))
+                .get(self.picker.choice(node.ply))
                 .copied()
                 .unwrap_or(PLY);
         if node.tried == 0 || depth <= PLY {

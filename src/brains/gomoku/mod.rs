@@ -137,6 +137,16 @@ impl Brain for GomokuBrain {
             .search_root_move(square, rank, iteration.depth, window, meter)
     }
 
+    fn idle_delay(&self, square: Square) -> Option<i32> {
+        let field = &self.search.tree.field;
+        let (own, enemy) = (field.turn(), field.turn().other());
+        let is_idle = field.pattern(own, square).reaches(Threat::Four)
+            && !field.pattern(enemy, square).reaches(Threat::Four);
+        let fours =
+            [Threat::Four, Threat::FourPlus, Threat::FourThree].map(|it| field.count(own, it));
+        is_idle.then(|| 2 * i32::from(fours.iter().sum::<u16>()))
+    }
+
     fn prove(
         &mut self,
         moves: &[Square],

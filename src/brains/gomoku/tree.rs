@@ -192,12 +192,11 @@ impl Tree for GomokuTree {
     #[inline(always)]
     fn assess(&mut self, node: &mut Node, meter: &mut Meter) -> Result<Option<Value>, Stopped> {
         let faces_four = self.enemy_has(Threat::Five);
-        node.eval = if faces_four {
+        self.evals[node.ply] = if faces_four {
             -self.evals[node.ply - 1]
         } else {
-            self.evaluate()
+            node.eval
         };
-        self.evals[node.ply] = node.eval;
         if faces_four {
             return Ok(None);
         }

@@ -124,7 +124,7 @@ impl Board {
 
     #[inline(always)]
     pub fn is_placing(&self) -> bool {
-        self.hands != [0, 0]
+        self.hands[0] | self.hands[1] != 0
     }
 
     #[inline(always)]
@@ -147,24 +147,76 @@ impl Board {
     /// Visits each move that ends on one of `targets`, whether or not the game is over.
     #[inline(always)]
     pub fn for_each_action(&self, targets: u32, mut visit: impl FnMut(Action)) {
-        let (own, targets) = (self.pieces(self.turn), targets & self.empty());
-        let closing = mill_points(self.rule, own);
-        let mut arrive = |from: u8, to: u8| {
-            let closes =
-                closing >> to & 1 == 1 && mill_points(self.rule, own & !(1 << from)) >> to & 1 == 1;
-            match if closes { self.takeable() } else { 0 } {
-                0 => visit(Action::new(from, to, Action::NOWHERE)),
-                victims => set_bits(victims).for_each(|it| visit(Action::new(from, to, it))),
+        let (own, mut targets) = (self.pieces(self.turn), targets & self.empty());
+        let (closing, flies) = (mill_points(self.rule, own), self.flies(self.turn));
+        if !self.is_placing() && !flies {
+            targets &= neighbours(self.rule, own);
+        }
+        for to in set_bits(targets) {
+            let origins = match () {
+                () if self.is_placing() => 1 << Action::NOWHERE,
+                () if flies => own,
+                () => own & neighbours(self.rule, 1 << to),
+            };
+            for from in set_bits(origins) {
+                let closes = closing >> to & 1 == 1
+                    && mill_points(self.rule, own & !(1 << from)) >> to & 1 == 1;
+                let victims = if closes { self.takeable() } else { 0 };
+                for takes in set_bits(if victims == 0 {
+                    1 << Action::NOWHERE
+                } else {
+                    victims
+                }) {
+                    visit(Action::new(from, to, takes));
+                }
             }
-        };
-        if self.is_placing() {
-            set_bits(targets).for_each(|to| arrive(Action::NOWHERE, to));
-        } else if self.flies(self.turn) {
-            set_bits(targets).for_each(|to| set_bits(own).for_each(|from| arrive(from, to)));
+        }
+    }
+
+    /// The position after a legal move. Built whole, so that it can stay in registers.
+    #[inline(always)]
+    pub fn after(&self, action: Action) -> Board {
+        let (is_first, enemy) = (self.turn == Side::P1, self.turn.other());
+        let moved = (1 << action.origin() | 1 << action.to()) & ALL_POINTS;
+        let taken = 1 << action.takes() & ALL_POINTS;
+        let changes = if is_first {
+            [moved, taken]
         } else {
-            for to in set_bits(targets & neighbours(self.rule, own)) {
-                set_bits(own & neighbours(self.rule, 1 << to)).for_each(|from| arrive(from, to));
-            }
+            [taken, moved]
+        };
+        let pieces = [self.pieces[0] ^ changes[0], self.pieces[1] ^ changes[1]];
+        if !self.is_placing() {
+            let quiet_plies = if taken == 0 { self.quiet_plies + 1 } else { 0 };
+            return Board {
+                pieces,
+                quiet_plies,
+                turn: enemy,
+                ..*self
+            };
+        }
+        let hands = [
+            self.hands[0] - u8::from(is_first),
+            self.hands[1] - u8::from(!is_first),
+        ];
+        let markers = if self.rule.has_markers() {
+            self.markers | taken
+        } else {
+            0
+        };
+        let (markers, turn) = match hands {
+            [0, 0] => (0, self.rule.first_slider()),
+            // With the uneven hands of a set-up position, one side may have to go on alone.
+            [0, _] => (markers, Side::P2),
+            [_, 0] => (markers, Side::P1),
+            _ => (markers, enemy),
+        };
+        Board {
+            pieces,
+            markers,
+            hands,
+            quiet_plies: 0,
+            turn,
+            rule: self.rule,
         }
     }
 }
@@ -189,29 +241,8 @@ impl Game for Board {
         actions
     }
 
-    #[inline(always)]
     fn play(&mut self, action: Action) {
-        let (mover, enemy) = (self.turn, self.turn.other());
-        let taken = 1 << action.takes() & ALL_POINTS;
-        self.pieces[mover.index()] ^= (1 << action.origin() | 1 << action.to()) & ALL_POINTS;
-        self.pieces[enemy.index()] ^= taken;
-        self.turn = enemy;
-        if !self.is_placing() {
-            self.quiet_plies = if taken == 0 { self.quiet_plies + 1 } else { 0 };
-            return;
-        }
-        self.quiet_plies = 0;
-        self.hands[mover.index()] -= 1;
-        if self.rule.has_markers() {
-            self.markers |= taken;
-        }
-        if !self.is_placing() {
-            self.markers = 0;
-            self.turn = self.rule.first_slider();
-        } else if self.hand(enemy) == 0 {
-            // Only a set-up position has hands this uneven. Placing goes on until both are empty.
-            self.turn = mover;
-        }
+        *self = self.after(action);
     }
 
     fn check(&self, written: Move) -> Result<Action> {
@@ -224,8 +255,10 @@ impl Game for Board {
 
     #[inline(always)]
     fn outcome(&self) -> Option<Outcome> {
-        if let Some(loser) = Side::BOTH.into_iter().find(|&side| self.material(side) < 3) {
-            Some(Outcome::win(loser.other(), Reason::TooFew))
+        if self.material(Side::P1) < 3 {
+            Some(Outcome::win(Side::P2, Reason::TooFew))
+        } else if self.material(Side::P2) < 3 {
+            Some(Outcome::win(Side::P1, Reason::TooFew))
         } else if self.is_placing() {
             None
         } else if self.empty() == 0 {

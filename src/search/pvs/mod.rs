@@ -111,10 +111,21 @@ impl<T: Tree> Pvs<T> {
             return Ok(Value::proven(node.window.alpha));
         }
 
-        let key = self.tree.key();
-        let record = self.recall(key, &node, meter);
+        // Evaluating first gives the table's entry time to arrive from memory.
+        node.eval = self.tree.evaluate();
+        let (key, is_stored) = (
+            self.tree.key(),
+            node.is_pv || node.depth >= T::SHALLOWEST_STORED,
+        );
+        let record = if is_stored {
+            self.recall(key, &node, meter)
+        } else {
+            None
+        };
         let proof = record.filter(|it| selective && it.is_proof());
-        if let Some(record) = record.filter(|it| it.settles(&node, meter.control)) {
+        if let Some(record) = record
+            && record.settles(&node, meter.control)
+        {
             return Ok(record.recalled_value());
         }
         if node.depth <= 0 {
@@ -138,7 +149,9 @@ impl<T: Tree> Pvs<T> {
         if let Some(proof) = proof {
             found = found.or_proof(proof);
         }
-        meter.control.table.store(key, found.seen_from(node.ply));
+        if is_stored {
+            meter.control.table.store(key, found.seen_from(node.ply));
+        }
         Ok(found.value())
     }
 
@@ -210,7 +223,7 @@ impl<T: Tree> Pvs<T> {
     /// Searches a move with as little effort as will show that it is no better than the best.
     #[inline(always)]
     fn search_move(&mut self, node: &Node, action: T::Action, meter: &mut Meter) -> Searched {
-        let Plan { depth, reduction } = match meter.control.selective {
+        let plan = match meter.control.selective {
             true => self.tree.plan(node, action),
             false => Plan {
                 depth: node.depth - PLY,
@@ -219,43 +232,51 @@ impl<T: Tree> Pvs<T> {
         };
         let mover = self.tree.turn();
         self.tree.play(action);
-        if depth > 0 {
+        if plan.depth >= T::SHALLOWEST_STORED {
             meter.control.table.prefetch(self.tree.key());
         }
         let moves_again = self.tree.turn() == mover;
-        let mut child = |depth, window: Window, expects_cutoff: bool| match moves_again {
-            true => self.search(
-                Node::new(node.ply + 1, depth, window, !expects_cutoff),
-                meter,
-            ),
-            false => self
-                .search(
-                    Node::new(node.ply + 1, depth, -window, expects_cutoff),
-                    meter,
-                )
-                .map(|it| -it),
-        };
-        let searched = (|| {
-            let scout = Window::above(node.window.alpha);
-            if node.tried > 0 && reduction > 0 {
-                let value = child(depth - reduction, scout, true)?;
-                if value.score <= scout.alpha {
-                    return Ok(value);
-                }
-            }
-            if node.tried > 0 || !node.is_pv {
-                let value = child(depth, scout, !node.expects_cutoff)?;
-                if value.score <= scout.alpha || !node.is_pv {
-                    return Ok(value);
-                }
-            }
-            child(depth, node.window, false)
-        })();
+        let searched = self.search_child(node, plan, moves_again, meter);
         if node.is_pv && node.window.is_null() {
             self.lines[node.ply + 1].clear();
         }
         self.tree.undo(action);
         searched
+    }
+
+    /// Looks at a reduced depth, then with a null window, then in full, while the move holds up.
+    #[inline(always)]
+    fn search_child(
+        &mut self,
+        node: &Node,
+        plan: Plan,
+        moves_again: bool,
+        meter: &mut Meter,
+    ) -> Searched {
+        let is_late = node.tried > 0;
+        let mut reduction = if is_late { plan.reduction.max(0) } else { 0 };
+        let mut is_scout = is_late || !node.is_pv;
+        loop {
+            let window = if is_scout {
+                Window::above(node.window.alpha)
+            } else {
+                node.window
+            };
+            let refutes = is_scout && (reduction > 0 || !node.expects_cutoff);
+            let window = if moves_again { window } else { -window };
+            let child = Node::new(
+                node.ply + 1,
+                plan.depth - reduction,
+                window,
+                refutes != moves_again,
+            );
+            let value = self.search(child, meter)?;
+            let value = if moves_again { value } else { -value };
+            if value.score <= node.window.alpha || !is_scout || (reduction == 0 && !node.is_pv) {
+                return Ok(value);
+            }
+            (is_scout, reduction) = (reduction > 0, 0);
+        }
     }
 
     fn extend_line(&mut self, ply: usize, action: T::Action) {

@@ -17,7 +17,7 @@ pub(crate) struct Node {
     pub expects_cutoff: bool,
     /// Whether the table knows a good move here.
     pub has_hint: bool,
-    /// The static score, once [`Tree::assess`] has set it.
+    /// The static score.
     pub eval: i32,
     /// How many moves have been searched here.
     pub tried: usize,
@@ -77,6 +77,9 @@ pub(crate) trait Tree {
     /// The moves of one node, and how far through them the search is.
     type Moves;
 
+    /// A node off the main line with less depth than this is cheaper to search than to look up.
+    const SHALLOWEST_STORED: i32 = 1;
+
     fn turn(&self) -> Side;
 
     fn play(&mut self, action: Self::Action);
@@ -109,7 +112,7 @@ pub(crate) trait Tree {
     /// The value at the horizon, once the forcing moves have been played out.
     fn quiesce(&mut self, node: &Node, meter: &mut Meter) -> Result<Value, Stopped>;
 
-    /// Sets `node.eval`, may lower its depth, and gives a value if the node is not worth searching.
+    /// May lower the node's depth, and gives a value if it is not worth searching.
     fn assess(&mut self, node: &mut Node, meter: &mut Meter) -> Result<Option<Value>, Stopped>;
 
     /// The legal moves, `hint` first if it is one. If `selective`, less those proven to lose.
