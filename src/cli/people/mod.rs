@@ -13,15 +13,14 @@ use crate::protocol::say;
 /// The end of `tristone --help`.
 pub(super) const EXAMPLES: &str = "\
 Examples:
-  tristone play reversi --level 3          play against the engine
-  tristone play gomoku rule renju          play Renju; --side both is for two people
-  tristone                                 type commands; help lists them
-  tristone analyze game.sgf                review a game and mark its mistakes
-  printf 'move h8\\ngo depth 8\\n' | tristone
-                                           ask for a move from a script
-  tristone --game reversi                  for a GTP host that names no game
+  tristone play reversi --level 3      play against the engine
+  tristone play gomoku rule renju      play Renju
+  tristone play chengsan --side both   a game between two people
+  tristone analyze game.sgf            review a game and mark its mistakes
+  tristone                             type commands; help lists them
+  printf 'move h8\\ngo\\n' | tristone    ask for a move from a script
 
-A GUI needs only the path of this program: the first line that it sends selects the protocol.";
+A GUI needs only this program's path: its first line selects the protocol.";
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {

@@ -292,15 +292,17 @@ fn example(spec: GameSpec) -> String {
 
 /// Spaces inside a move do no harm here: `d6 x b4`.
 fn parse_bare_move(name: &str, rest: &str, spec: GameSpec) -> Result<Move> {
-    format!("{name}{}", rest.replace(' ', ""))
-        .parse()
-        .map_err(|_| {
-            let line = quoted(format!("{name} {rest}").trim());
-            Error::UnknownCommand(format!(
-                "{line} is neither one move, such as {}, nor a command; help lists those",
-                example(spec)
-            ))
-        })
+    const MOST_SLIPS: usize = 1;
+    let joined = format!("{name}{}", rest.replace(' ', ""));
+    joined.parse().map_err(|_| {
+        let mut commands = COMMANDS.iter().map(|command| command.0);
+        let advice = match commands.find(|it| strsim::osa_distance(it, name) <= MOST_SLIPS) {
+            Some(command) => format!("did you mean {command}?"),
+            None => format!("type one move, such as {}, or help", example(spec)),
+        };
+        let line = quoted(format!("{name} {rest}").trim());
+        Error::UnknownCommand(format!("{line} is no move or command: {advice}"))
+    })
 }
 
 fn help(spec: GameSpec) {

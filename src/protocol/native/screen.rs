@@ -19,8 +19,8 @@ use crate::{
 const BANNER: &str = concat!(
     "Tristone ",
     env!("CARGO_PKG_VERSION"),
-    ". Type a move such as h8, play for the engine's move, help, or quit.\n",
-    "Other games: newgame reversi, newgame chengsan. For a whole game, run: tristone play"
+    ". Type a move such as h8, or play for the engine's move.\n",
+    "help lists the commands. For a whole game, quit and run: tristone play"
 );
 
 pub(super) struct Screen {

@@ -117,12 +117,9 @@ fn paths_from(typed: &str) -> Vec<Pair> {
             display,
         })
     };
-    entries
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(to_pair)
-        .collect()
+let mut paths: Vec<Pair> = entries.into_iter().flatten().flatten().filter_map(to_pair).collect();
+paths.sort_by(|left, right| left.display.cmp(&right.display));
+paths
 }
 
 impl Completer for Vocabulary {
