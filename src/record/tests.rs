@@ -227,6 +227,8 @@ fn an_error_names_the_line_or_the_move() {
     }
     let deep = first_game(&"(;".repeat(10_001)).unwrap_err();
     assert_eq!(deep.code(), "limit");
+    let busy = format!("(;GM[4]AB{})", "[aa:oo]".repeat(3000));
+    assert_eq!(first_game(&busy).unwrap_err().code(), "limit");
     assert!(first_game(&("(;".repeat(10_000) + &")".repeat(10_000))).is_ok());
 }
 

@@ -47,10 +47,7 @@ fn two_people_are_told_of_a_pass_and_of_the_result() {
     );
     assert!(printed.contains("c1 is taken back."), "{printed}");
     let printed = output(&arguments, "d3\nc3\nb3\nd2\ne1\nd6\nd7\ne3\nf4\n");
-    assert!(
-        printed.contains("Black wins: the discs are 13-0."),
-        "{printed}"
-    );
+    assert!(printed.contains("Black wins: 13 discs to 0."), "{printed}");
 }
 
 #[test]

@@ -117,9 +117,14 @@ fn paths_from(typed: &str) -> Vec<Pair> {
             display,
         })
     };
-let mut paths: Vec<Pair> = entries.into_iter().flatten().flatten().filter_map(to_pair).collect();
-paths.sort_by(|left, right| left.display.cmp(&right.display));
-paths
+    let mut paths: Vec<Pair> = entries
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(to_pair)
+        .collect();
+    paths.sort_by(|left, right| left.display.cmp(&right.display));
+    paths
 }
 
 impl Completer for Vocabulary {

@@ -122,7 +122,14 @@ fn result_in_words(position: &Position, outcome: Outcome) -> String {
     let detail = |key| detail(position, key).unwrap_or_default();
     let why = match outcome.reason {
         Reason::Five => format!("five in a row, {}", detail("line")),
-        Reason::Discs => format!("the discs are {}", detail("discs")),
+        Reason::Discs => {
+            let discs = detail("discs");
+            let (black, white) = discs.split_once('-').unwrap_or_default();
+            match outcome.winner {
+                Some(Side::P2) => format!("{white} discs to {black}"),
+                _ => format!("{black} discs to {white}"),
+            }
+        }
         Reason::TooFew => format!("{loser} has fewer than three pieces"),
         Reason::BoardFull => "no point is left to play".into(),
         Reason::Blocked => format!("{loser} cannot move"),

@@ -19,6 +19,9 @@ const GO_SIZE: u8 = 19;
 /// With this many legal Reversi moves, a record that names no game is Reversi.
 const TELLING_MOVES: usize = 3;
 
+/// Each one can cost a rebuilt board, so a hostile record may not have many more than a board has points.
+const MOST_SETUP_VALUES: usize = 2000;
+
 /// One way to understand a record.
 #[derive(Clone, Copy)]
 struct Reading {
@@ -37,6 +40,10 @@ const GOGUI: Reading = Reading {
 };
 
 pub fn read(game: &MainLine, current: GameSpec) -> Result<Loaded> {
+    if game.0.iter().filter(|it| is_setup(&it.key)).count() > MOST_SETUP_VALUES {
+        let message = format!("a game sets up over {MOST_SETUP_VALUES} points");
+        return Err(Error::Limit(message));
+    }
     let mut furthest: Option<(usize, Error)> = None;
     for reading in readings(game, current)? {
         // A broken game of Reversi must not pass as Gomoku.
@@ -101,6 +108,10 @@ fn readings(game: &MainLine, current: GameSpec) -> Result<Vec<Reading>> {
     })
 }
 
+fn is_setup(key: &str) -> bool {
+    matches!(key, "AB" | "AW" | "AE")
+}
+
 fn parse_size(value: &str) -> Result<u8> {
     let (columns, rows) = value.split_once(':').unwrap_or((value, value));
     let size = columns.parse().ok().filter(|_| columns == rows);
@@ -128,7 +139,7 @@ impl Reading {
                 let written = self.parse_move(value);
                 let at = |error: Error| error.at(format_args!("move {}", replay.count + 1));
                 replay.play(Some(side), written.map_err(at)?)?;
-            } else if let "AB" | "AW" | "AE" = key {
+            } else if is_setup(key) {
                 // Stones that are added in mid-game start it afresh from there.
                 let setup = setup.get_or_insert_with(|| Setup::of(&replay.record.position));
                 for point in self.parse_rectangle(value)? {
