@@ -142,6 +142,7 @@ impl Command {
             "yxshowforbid" => Command::ShowForbidden,
             "yxhashclear" => Command::ClearHash,
             "yxnbest" => Command::Best(rest.parse().map_err(|_| needs("a count"))?),
+            "yxsearchdefend" => Command::Best(usize::MAX),
             _ if name.starts_with("yxquerydatabase") => Command::Database,
             _ => return Err(Error::UnknownCommand(format!("command {}", quoted(&name)))),
         })

@@ -26,6 +26,8 @@ use crate::{
 const YIXIN_RENJU: i64 = 2;
 /// 16 GiB, as a power of two of KiB.
 const LARGEST_HASH: u32 = 24;
+/// Every scored move is marked on Yixin-Board, but only the best few go to its log.
+const LOGGED_LINES: usize = 5;
 
 pub(super) struct Gomocup {
     settings: Settings,
@@ -277,7 +279,7 @@ impl Gomocup {
             Score::Mate(plies) => format!("{}M{}", if plies > 0 { '+' } else { '-' }, plies.abs()),
             Score::Estimate(units) | Score::Exact(units) => units.to_string(),
         };
-        say(&[
+        let lines = [
             format!("INFO PV {}", line.rank - 1),
             format!("INFO NUMPV {lines}"),
             format!("INFO DEPTH {}", line.depth),
@@ -286,8 +288,9 @@ impl Gomocup {
             format!("INFO BESTLINE {}", points.join(" ")),
             "INFO PV DONE".into(),
             format!("MESSAGE {}", scores::summary(line, line.effort, spec)),
-        ]
-        .join("\n"))
+        ];
+        let shown = lines.len() - usize::from(line.rank > LOGGED_LINES);
+        say(&lines[..shown].join("\n"))
     }
 }
 
