@@ -1,6 +1,7 @@
 //! Scores as people and GUIs want them: in words, in discs, and as chances.
 
 use crate::{
+    brains::network::SCORE_SCALE,
     rules::{GameSpec, notation::join_moves},
     search::{Effort, Line, Score},
 };
@@ -21,9 +22,8 @@ pub(crate) fn discs(score: Score) -> f64 {
 pub(crate) fn chances(score: Score, spec: GameSpec) -> f64 {
     // The lead that counts as winning about three games in four.
     let clear_lead = match spec {
-        GameSpec::Gomoku { .. } => 300.0,
-        GameSpec::Reversi => 600.0,
-        GameSpec::Chengsan { .. } => 150.0,
+        GameSpec::Reversi => 6.0 * UNITS_PER_DISC,
+        _ => SCORE_SCALE.into(),
     };
     match score {
         Score::Estimate(units) => 1.0 / (1.0 + (-f64::from(units) / clear_lead).exp()),

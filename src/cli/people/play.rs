@@ -170,10 +170,8 @@ impl Table {
                 format!("{spec}. You play {you} against level {level} of {MAX_LEVEL}.")
             }
         });
-        show(&format!(
-            "Type a move, such as {}, or hint, undo, help or quit.",
-            example(spec)
-        ));
+        show(&format!("Type a move, such as {}.", example(spec)));
+        show("hint, undo, rules and quit are commands, and help lists them all.");
         self.carry_on(Vec::new())
     }
 
@@ -310,5 +308,6 @@ fn help(spec: GameSpec) {
     for (name, arguments, meaning) in COMMANDS {
         show(&format!("  {:<12}{meaning}", format!("{name} {arguments}")));
     }
+    show("On the board, (x) is the last move, + a legal point and ! a forbidden one.");
     show("Tab completes a word. Ctrl-C makes the engine move now.");
 }

@@ -72,8 +72,8 @@ pub(crate) fn rules_text(spec: GameSpec) -> String {
 }
 
 const GOMOKU: &str = "\
-Gomoku. Black (x) and White (o) take turns to place a stone on an empty point, such as h8.
-a1 is at the bottom left. A side that has no legal point draws.";
+Gomoku. Black (x) and White (o) take turns to place a stone on an empty point,
+such as h8. a1 is at the bottom left. A side that has no legal point draws.";
 
 fn gomoku_rule(rule: gomoku::Rule) -> &'static str {
     match rule {
@@ -82,38 +82,42 @@ fn gomoku_rule(rule: gomoku::Rule) -> &'static str {
             "Standard: exactly five in a row win. Six or more are legal and win nothing."
         }
         gomoku::Rule::Renju => {
-            "Renju: Black wins with exactly five in a row, and White with five or more. Unless the stone\n\
-             makes five, Black may not make six in a row, two fours or two open threes at once.\n\
-             The forbidden command lists those points."
+            "Renju: Black wins with exactly five in a row, and White with five or more.\n\
+             Unless the stone makes five, Black may not make six in a row, two fours or two\n\
+             open threes at once. The forbidden command lists those points."
         }
     }
 }
 
 const REVERSI: &str = "\
-Reversi. Black (x) and White (o) take turns to place a disc, such as f5. a1 is at the top left.
-The disc must enclose a straight run of enemy discs against one of your own, and all such runs flip.
-A side that cannot place must pass. When neither can, the side with more discs wins.";
+Reversi. Black (x) and White (o) take turns to place a disc, such as f5. a1 is
+at the top left. The disc must enclose a straight run of enemy discs against
+one of your own, and all such runs flip. A side that cannot place must pass.
+When neither can, the side with more discs wins.";
 
 const CHENGSAN: &str = "\
-Cheng San Qi. Stones (x) and Sticks (o) place their pieces in turn (d6), and then slide them along
-a line to the next empty point (d6-d5). Three of your pieces on one line are a mill. The move that
-makes one takes an enemy piece that is not in a mill (d6xb4). You lose with fewer than three pieces,
-or with no move. The third repetition draws, as do 100 slides without a capture.";
+Cheng San Qi. Stones (x) and Sticks (o) place their pieces in turn (d6), and
+then slide them along a line to the next empty point (d6-d5). Three of your
+pieces on one line are a mill. The move that makes one takes an enemy piece
+that is not in a mill (d6xb4). You lose with fewer than three pieces, or with
+no move. The third repetition draws, as do 100 slides without a capture.";
 
 fn chengsan_rule(rule: chengsan::Rule) -> &'static str {
     match rule {
         chengsan::Rule::Twelve => {
-            "Twelve: 12 pieces each, and the diagonals are lines. A piece taken during placing stays as a\n\
-             marker (*) until placing ends. If every enemy piece is in a mill, nothing is taken. Sticks\n\
-             places last and slides first. If the board is full then, Stones loses."
+            "Twelve: 12 pieces each, and the diagonals are lines. A piece taken during\n\
+             placing stays as a marker (*) until placing ends. If every enemy piece is in a\n\
+             mill, nothing is taken. Sticks places last and slides first. If the board is\n\
+             full then, Stones loses."
         }
         chengsan::Rule::Nine => {
-            "Nine: 9 pieces each. A piece taken during placing stays as a marker (*) until placing ends.\n\
-             If every enemy piece is in a mill, any may be taken. Stones slides first."
+            "Nine: 9 pieces each. A piece taken during placing stays as a marker (*) until\n\
+             placing ends. If every enemy piece is in a mill, any may be taken. Stones\n\
+             slides first."
         }
         chengsan::Rule::Morris => {
-            "Morris: 9 pieces each. If every enemy piece is in a mill, any may be taken. Stones slides\n\
-             first. A side with three pieces left flies to any empty point."
+            "Morris: 9 pieces each. If every enemy piece is in a mill, any may be taken.\n\
+             Stones slides first. A side with three pieces left flies to any empty point."
         }
     }
 }

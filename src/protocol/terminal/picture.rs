@@ -111,7 +111,7 @@ pub(crate) fn state_in_words(position: &Position) -> String {
     let mover = side_label(position.spec(), position.turn());
     match position.legal_moves().first() {
         Some(&Move::PASS) => format!("{mover} has no move and must pass."),
-        Some(slide) if slide.from.is_some() => format!("{mover} to slide, as in {slide}."),
+        Some(Move { from: Some(_), .. }) => format!("{mover} to slide (FROM-TO)."),
         _ => format!("{mover} to move."),
     }
 }
