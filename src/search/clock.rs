@@ -7,7 +7,7 @@ use crate::rules::Side;
 
 const WITHOUT_LIMITS: Duration = Duration::from_secs(1);
 /// The coming moves have their overhead to pay too, and a busy machine adds to it.
-const OVERHEADS_IN_RESERVE: u32 = 10;
+const OVERHEADS_IN_RESERVE: u32 = 25;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Budget {
@@ -36,7 +36,7 @@ impl Budget {
         let share = moves_to_go.map_or(share, |moves| share.max(1.0 / f64::from(moves)));
         let spare = left
             .saturating_sub(overhead * OVERHEADS_IN_RESERVE)
-            .max(usable / 8);
+            .max(usable / 32);
         let from_increment = (limits.increment[mover.index()] / 4 * 3).min(spare / 4);
         let most = if moves_to_go == Some(1) {
             usable / 10 * 9
