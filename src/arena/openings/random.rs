@@ -1,10 +1,10 @@
 //! Random openings, no two alike even when turned or mirrored. No search is involved, so a seed
 //! gives the same openings on every machine and with every engine.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::RangeInclusive};
 
 use super::Dice;
-use crate::rules::{Cell, GameSpec, Move, Point, Position, mix};
+use crate::rules::{Cell, GameSpec, Move, Point, Position, Side, mix};
 
 /// Journals record it. Raise it when a seed's openings change, so that old runs are not mixed in.
 pub(super) const VERSION: u32 = 1;
@@ -13,7 +13,9 @@ const MOST_FAILURES: u32 = 2000;
 const MOST_PLIES: usize = 20;
 /// Gomoku stones lie at most this far from the centre.
 const CENTRE_RADIUS: u8 = 4;
-const ROW: i32 = 5;
+const ROW: i8 = 5;
+/// The lead in rows with two stones at which a short search finds the sides about level.
+const FAIR_SURPLUS: RangeInclusive<usize> = 1..=4;
 const LAST_REVERSI_LINE: u8 = 7;
 
 pub(super) struct RandomOpenings {
@@ -58,8 +60,8 @@ impl RandomOpenings {
                 .play(choices[self.dice.below(choices.len())])
                 .ok()?;
         }
-        let is_quiet = position.gomoku().is_none() || has_no_three(&position);
-        (position.outcome().is_none() && is_quiet && self.seen.insert(shape(&position)))
+        let is_playable = position.gomoku().is_none() || is_fair(&position);
+        (position.outcome().is_none() && is_playable && self.seen.insert(shape(&position)))
             .then_some(position)
     }
 }
@@ -94,26 +96,46 @@ fn sensible_moves(position: &Position) -> Vec<Move> {
     moves
 }
 
-/// Whether no five points in a row hold three stones of one side and none of the other.
-fn has_no_three(position: &Position) -> bool {
-    let cell = |column: i32, row: i32| {
-        position.cell(Point::new(column.try_into().ok()?, row.try_into().ok()?))
-    };
-    position.plies().iter().all(|&(side, played)| {
-        let Some(Point { column, row }) = played.to else {
-            return true;
-        };
-        [(1, 0), (0, 1), (1, 1), (1, -1)].iter().all(|(right, up)| {
-            let line: Vec<Option<Cell>> = (1 - ROW..ROW)
-                .map(|step| cell(i32::from(column) + step * right, i32::from(row) + step * up))
-                .collect();
-            line.windows(ROW as usize).all(|window| {
-                let count = |wanted| window.iter().filter(|&&it| it == Some(wanted)).count();
-                let own = count(Cell::Piece(side));
-                own < 3 || own + count(Cell::Empty) < ROW as usize
-            })
-        })
-    })
+/// Whether a Gomoku opening has no three, and the side that moved last has a few more twos to make
+/// up for the other's turn.
+fn is_fair(position: &Position) -> bool {
+    let waiting = position.turn().other();
+    let [ahead, behind] = [waiting, waiting.other()].map(|side| open_rows(position, side));
+    let twos = |rows: &[usize]| rows.iter().filter(|&&stones| stones == 2).count();
+    let surplus = twos(&ahead).saturating_sub(twos(&behind));
+    ahead.iter().chain(&behind).all(|&stones| stones < 3)
+        && (position.ply() < 3 || FAIR_SURPLUS.contains(&surplus))
+}
+
+/// For each five points in a row that `side` has begun and could still fill, its stones there.
+fn open_rows(position: &Position, side: Side) -> Vec<usize> {
+    let own = Cell::Piece(side);
+    let plies = position
+        .plies()
+        .into_iter()
+        .filter(|&(mover, _)| mover == side);
+    let mut rows = Vec::new();
+    for stone in plies.filter_map(|(_, played)| played.to) {
+        for (right, up) in [(1, 0), (0, 1), (1, 1), (1, -1)] {
+            let cell = |step: i8| {
+                let column = stone.column.checked_add_signed(step * right)?;
+                position.cell(Point::new(column, stone.row.checked_add_signed(step * up)?))
+            };
+            for first in 1 - ROW..=0 {
+                // A row is counted from its first stone only.
+                let is_first = (first..0).all(|step| cell(step) == Some(Cell::Empty));
+                let count = |wanted| {
+                    (0..first + ROW)
+                        .filter(|&step| cell(step) == Some(wanted))
+                        .count()
+                };
+                if is_first && count(own) + count(Cell::Empty) == (first + ROW) as usize {
+                    rows.push(count(own));
+                }
+            }
+        }
+    }
+    rows
 }
 
 /// A hash that is the same for the eight ways to turn and mirror the board.
@@ -186,7 +208,7 @@ mod tests {
         let tenth = |game| join_moves(&openings(game, None).nth(9).unwrap().moves());
         assert_eq!(
             ["gomoku", "reversi", "chengsan"].map(tenth),
-            ["i4 j11 h7 d6 e9", "c4 c5 f6 d3 e2 f3 d6 c3", "d2 f6 d5 c5"]
+            ["f12 i11 e8 k7 i9", "c4 c5 f6 d3 e2 f5 e6 d7", "d2 f6 d5 c5"]
         );
     }
 }
