@@ -13,6 +13,8 @@ const NO_CLOCK: i64 = i32::MAX as i64;
 /// `max_memory` covers the whole process, which needs this much beside the hash table.
 const RESERVED_MIB: usize = 24;
 const RESERVED_MIB_FOR_A_THREAD: usize = 4;
+/// Two ticks of a scheduler: what waking our threads and the host can cost on a busy core.
+const WAKING: Duration = Duration::from_millis(8);
 
 pub(super) struct Settings {
     /// The value of `INFO rule`, once there is one.
@@ -32,6 +34,11 @@ pub(super) struct Settings {
 
 fn duration(milliseconds: i64) -> Duration {
     Duration::from_millis(milliseconds.max(0).unsigned_abs())
+}
+
+/// The engine keeps back a tenth of a move's time, which in a very short turn is less than `WAKING`.
+fn shortened(turn: Duration) -> Duration {
+    turn - WAKING.saturating_sub(turn / 10).min(turn / 3)
 }
 
 impl Settings {
@@ -110,7 +117,7 @@ impl Settings {
 
     pub fn limits(&self) -> Limits {
         Limits {
-            move_time: self.turn_ms.map(duration),
+            move_time: self.turn_ms.map(duration).map(shortened),
             depth: self.depth.map(|it| u32::try_from(it).unwrap_or(u32::MAX)),
             nodes: self.nodes.map(i64::unsigned_abs),
             time_left: [self.clock_ms().map(duration); 2],
@@ -149,6 +156,14 @@ mod tests {
         ];
         for (pairs, left) in cases {
             assert_eq!(settings(pairs).limits().time_left[0], left.map(duration));
+        }
+    }
+
+    #[test]
+    fn only_a_very_short_turn_is_shortened() {
+        for (turn, searched) in [(0, 0), (9, 6), (20, 14), (80, 80), (5000, 5000)] {
+            let limits = settings(&[("timeout_turn", turn)]).limits();
+            assert_eq!(limits.move_time, Some(duration(searched)));
         }
     }
 
