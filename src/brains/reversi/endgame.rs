@@ -17,9 +17,8 @@ use crate::{
     search::{Certainty, Stopped, Value, Window},
 };
 
-/// With fewer empty squares than this, the evaluation is not used.
+/// With fewer empty squares than this, the evaluation is not used, nor is ProbCut.
 const FIRST_EVALUATED_EMPTIES: i32 = 12;
-const FIRST_PROBCUT_EMPTIES: i32 = 11;
 /// From here, all the children are looked up in the table before any is searched.
 const FIRST_LOOKUP_EMPTIES: i32 = 13;
 /// From here, moves are ordered by a search, which is a ply deeper for each few more squares.
@@ -28,9 +27,9 @@ const EMPTIES_A_PLY: i32 = 3;
 /// A smaller tree is not worth handing to another thread.
 const FIRST_SPLIT_EMPTIES: i32 = 14;
 /// What each reply that a move leaves costs it in the order, where [`DISC`] is one disc.
-const SOLVE_REPLY_COST: i32 = 250;
-const SOLVE_REPLY_SLOPE: i32 = 0;
-const HOPELESS: i32 = 1200;
+const SOLVE_REPLY_COST: i32 = 220;
+/// A node whose static score is this far under the bar is expected to fail.
+const HOPELESS: i32 = 12 * DISC;
 
 /// The best of the moves searched so far at one node.
 #[derive(Clone, Copy)]
@@ -156,7 +155,6 @@ impl<K: Kernel> Worker<'_, '_, K> {
             return Ok(value);
         }
         if self.care < EXACT
-            && empties >= FIRST_PROBCUT_EMPTIES
             && let Some(is_above) = self.solve_probcut(node, bar)?
         {
             return Ok(Value::estimate(if is_above { bar + 1 } else { bar - 1 }));
@@ -268,21 +266,20 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let empties = node.discs.empties();
         let mut lookahead =
             (empties - FIRST_SEARCHED_EMPTIES + EMPTIES_A_PLY).max(0) / EMPTIES_A_PLY;
-        // Where every move is going to fail, their order does not matter.
+        // Where every move is going to fail, their order matters little.
         if lookahead > 0
             && (known.upper.score < bar * DISC && known.is_solved()
                 || self.evaluate(node)? < bar * DISC - HOPELESS)
         {
             lookahead = (lookahead - 2).max(0);
         }
-        let reply_cost = SOLVE_REPLY_COST + SOLVE_REPLY_SLOPE * (empties - 14);
         for candidate in candidates {
             let child = node.after(candidate.square, candidate.flips);
             let score = match lookahead {
                 0 => child.evaluate(self.kernel),
                 _ => self.search_for_order(&child, lookahead, bar * DISC)?,
             };
-            candidate.cost = score + reply_cost * freedom(self.kernel, child.discs);
+            candidate.cost = score + SOLVE_REPLY_COST * freedom(self.kernel, child.discs);
         }
         Ok(())
     }

@@ -25,18 +25,24 @@ impl<K: Kernel> LastSquares<K> {
         if empties == 4 {
             self.kernel.enter(
                 #[inline(always)]
-                move || self.four(Discs { own, other }, odd, bar),
+                move || self.several::<true>(Discs { own, other }, 4, odd, bar),
             )
         } else {
             self.kernel.enter(
                 #[inline(always)]
-                move || self.several(Discs { own, other }, empties, odd, bar),
+                move || self.several::<false>(Discs { own, other }, empties, odd, bar),
             )
         }
     }
 
     #[inline(always)]
-    fn several(&mut self, discs: Discs, empties: i32, odd: u64, bar: i32) -> i32 {
+    fn several<const IS_FOUR: bool>(
+        &mut self,
+        discs: Discs,
+        empties: i32,
+        odd: u64,
+        bar: i32,
+    ) -> i32 {
         self.nodes += 1;
         if let Some(ceiling) = ceiling_under(discs, empties, bar) {
             return ceiling;
@@ -52,29 +58,11 @@ impl<K: Kernel> LastSquares<K> {
         while moves != 0 && best < bar {
             let square = take_square(&mut moves, odd);
             let child = discs.after(square, self.kernel.flips(discs, square));
-            best = best.max(-self.solve(child, empties - 1, odd ^ quadrant_of(square), -bar));
-        }
-        best
-    }
-
-    #[inline(always)]
-    fn four(&mut self, discs: Discs, odd: u64, bar: i32) -> i32 {
-        self.nodes += 1;
-        if let Some(ceiling) = ceiling_under(discs, 4, bar) {
-            return ceiling;
-        }
-        let mut moves = self.kernel.moves(discs);
-        if moves == 0 {
-            return match self.kernel.moves(discs.passed()) {
-                0 => discs.final_margin(),
-                _ => -self.solve(discs.passed(), 4, odd, -bar),
-            };
-        }
-        let mut best = NO_MARGIN;
-        while moves != 0 && best < bar {
-            let square = take_square(&mut moves, odd);
-            let child = discs.after(square, self.kernel.flips(discs, square));
-            best = best.max(-self.three(child, odd ^ quadrant_of(square), -bar));
+            let odd = odd ^ quadrant_of(square);
+            best = best.max(-match IS_FOUR {
+                true => self.three(child, odd, -bar),
+                false => self.solve(child, empties - 1, odd, -bar),
+            });
         }
         best
     }

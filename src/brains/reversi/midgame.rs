@@ -13,8 +13,6 @@ use crate::{
     search::{Stopped, Window},
 };
 
-/// From this depth, the static score alone may end a node.
-const FIRST_GLANCE_DEPTH: i32 = 1;
 /// From this depth, the table is asked before the static score. Below it, a miss costs more.
 const FIRST_PATIENT_DEPTH: i32 = 6;
 /// Shallower nodes order their moves without the evaluation.
@@ -91,7 +89,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if moves == 0 {
             return self.search_pass(node, 1, window);
         }
-        if FIRST_GLANCE_DEPTH <= 1 && self.selective && window.is_null() {
+        if self.selective && window.is_null() {
             let static_score = match static_score {
                 Some(score) => score,
                 None => node.evaluate(self.kernel),

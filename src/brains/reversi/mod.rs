@@ -88,7 +88,7 @@ impl Brain for ReversiBrain {
     type Game = Board;
 
     const ASPIRATION: i32 = 3 * DISC / 2;
-    const NEAR_EQUAL: i32 = DISC / 2;
+    const NEAR_EQUAL: i32 = DISC / 3;
     const LADDER: [Handicap; 9] = [
         level(1, 6000),
         level(1, 3000),

@@ -44,6 +44,12 @@ pub(crate) const fn table_start(shape: usize) -> usize {
     }
 }
 
+/// The cell for the same counts as `place`, in the first ply's part of its table.
+pub(crate) fn on_first_ply(place: usize) -> usize {
+    let within = (place - COUNT_TABLES_START) % COUNT_TABLE_SIZE;
+    place - within + within % (COUNT_TABLE_SIZE / 4)
+}
+
 pub(crate) const fn transformed(square: u8, symmetry: usize) -> u8 {
     let square = if symmetry & 4 == 0 {
         square

@@ -19,6 +19,8 @@ const SOLVE_CONFIDENCE: [i32; EXACT as usize - 1] = [70, 110, 150, 200, 260];
 const STATIC_CAUTION: i32 = 180;
 /// A shallow search is tried only if the static score covers this many hundredths of its margin.
 const HOPE: i32 = 40;
+/// The last plies of a solve are so cheap that they do not count towards its shallow search.
+const CHEAP_PLIES: i32 = 8;
 
 pub(crate) const COEFFICIENTS: usize = 5;
 /// The coefficients of the midgame's error and of the solve's, as little-endian `f32`.
@@ -119,6 +121,12 @@ impl Question<'_> {
     }
 }
 
+/// About half of `depth`, and of its parity, since scores swing with the side that moves last.
+#[inline(always)]
+fn shallow_depth(depth: i32) -> i32 {
+    depth / 4 * 2 + depth % 2
+}
+
 #[inline(always)]
 fn bound(window: Window, is_above: bool) -> i32 {
     if is_above { window.beta } else { window.alpha }
@@ -168,14 +176,9 @@ impl<K: Kernel> Worker<'_, '_, K> {
         depth: i32,
         window: Window,
     ) -> Result<Option<i32>, Stopped> {
-        // Scores swing with the side that moves last, so the two depths have one parity.
-        let shallow = (depth - MIDGAME_SHALLOW_FROM) / 4 * 2 + depth % 2;
-        if shallow >= depth - 1 {
-            return Ok(None);
-        }
         let question = self.midgame_question(node, static_score, depth, window);
         Ok(self
-            .forecast(node, question, shallow)?
+            .forecast(node, question, shallow_depth(depth))?
             .map(|is_above| bound(window, is_above)))
     }
 
@@ -192,11 +195,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             bar: bar * DISC,
         };
         match question.at_a_glance() {
-            None => self.forecast(
-                node,
-                question,
-                (empties - SOLVE_SHALLOW_FROM) / SOLVE_SHALLOW_EVERY * 2 + empties % 2,
-            ),
+            None => self.forecast(node, question, shallow_depth(empties - CHEAP_PLIES)),
             answer => Ok(answer),
         }
     }
@@ -228,6 +227,3 @@ impl<K: Kernel> Worker<'_, '_, K> {
         Ok(((score > raised) == (lead > 0)).then_some(lead > 0))
     }
 }
-const MIDGAME_SHALLOW_FROM: i32 = 0;
-const SOLVE_SHALLOW_FROM: i32 = 8;
-const SOLVE_SHALLOW_EVERY: i32 = 4;

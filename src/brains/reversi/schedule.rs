@@ -8,10 +8,11 @@ use crate::search::{Control, Iteration};
 const PLIES_SHORT: i32 = 10;
 /// With fewer empty squares, the exact solve is too quick to gain from a selective one.
 const FIRST_SELECTIVE_EMPTIES: i32 = 16;
-const EXACT_FIRST_CARE: i32 = 2;
-const EXACT_CARE_STEP: i32 = 2;
-const EXACT_LAST_CARE: i32 = 4;
-const EXACT_PLIES_SHORT: i32 = 12;
+/// When only the proof counts, earlier passes serve just to order its moves, so there are fewer.
+const PLIES_SHORT_FOR_PROOF: i32 = 12;
+const CARE_STEP_FOR_PROOF: Care = 2;
+/// With this many empty squares left, moves take next to no time.
+const SOLVED_EMPTIES: i32 = 18;
 
 pub(super) fn next_pass(
     last: Option<Iteration>,
@@ -42,25 +43,16 @@ pub(super) fn next_pass(
             deeper
         });
     }
-    // When only the proof counts, earlier passes serve just to order its moves.
-    let only_proof = control.exact && control.budget.deadline.is_none();
-    let short = if only_proof {
-        EXACT_PLIES_SHORT
-    } else {
-        PLIES_SHORT
+    let (short, step) = match control.exact && control.budget.deadline.is_none() {
+        true => (PLIES_SHORT_FOR_PROOF, CARE_STEP_FOR_PROOF),
+        false => (PLIES_SHORT, 1),
     };
     Some(match care {
         MIDGAME if depth == 0 || (depth as i32) < empties - short => deeper,
         _ if empties < FIRST_SELECTIVE_EMPTIES => solve(EXACT),
-        MIDGAME if only_proof => solve(EXACT_FIRST_CARE as u8),
-        _ if only_proof && i32::from(care) + EXACT_CARE_STEP > EXACT_LAST_CARE => solve(EXACT),
-        _ if only_proof => solve(care + EXACT_CARE_STEP as u8),
-        _ => solve(care + 1),
+        _ => solve(EXACT.min(care + step)),
     })
 }
-
-/// With this many empty squares left, moves take next to no time.
-const SOLVED_EMPTIES: i32 = 18;
 
 /// The part of the remaining clock for a move with this many empty squares.
 pub(super) fn clock_share(empties: i32) -> f64 {

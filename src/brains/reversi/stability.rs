@@ -6,6 +6,8 @@ const SIDE_COLUMNS: u64 = !(NOT_COLUMN_A & NOT_COLUMN_H);
 const END_ROWS: u64 = 0xff00_0000_0000_00ff;
 /// Stable discs seldom settle a question whose bar is under twice the empty squares less this.
 const STABILITY_SLACK: i32 = 4;
+/// Nor do they unless the opponent has discs to spare: this much margin, were all of them stable.
+const STABILITY_SPARE: i32 = 10;
 
 /// The squares on a line with an empty square, along the axis whose step is `shift`. A step up
 /// can land on `up`, and a step down on `down`.
@@ -52,4 +54,3 @@ pub(super) fn ceiling_under(discs: Discs, empties: i32, bar: i32) -> Option<i32>
     }
     Some(ceiling(stable_discs(discs.other, discs.empty()))).filter(|&most| most < bar)
 }
-const STABILITY_SPARE: i32 = 6;

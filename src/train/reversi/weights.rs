@@ -11,14 +11,12 @@ use super::samples::Sample;
 use crate::{
     brains::reversi::{
         evaluation::{PHASES, WEIGHT_STEPS_A_DISC, phase_of, terms_of},
-        patterns::{PHASE_SIZE, SHAPES, SYMMETRIES, TERMS, table_start, transformed},
+        patterns::{PHASE_SIZE, SHAPES, SYMMETRIES, TERMS, on_first_ply, table_start, transformed},
     },
     train::{FitOptions, progress_bar},
 };
 
-const DEFAULT_EPOCHS: u32 = 3;
-const POWER: f32 = 0.4;
-const COARSE: f32 = 1.0;
+const DEFAULT_EPOCHS: u32 = 5;
 const WAVES: usize = 8;
 /// Each wave is this much weaker than the slower one before it, and so is learned later.
 const WAVE_DECAY: f32 = 0.65;
@@ -26,6 +24,8 @@ const WAVE_DECAY: f32 = 0.65;
 const RATE: f32 = 0.016;
 /// A weight seen more often than this takes smaller steps.
 const OFTEN: f32 = 1000.0;
+/// The power of its count by which they are smaller.
+const SLOWING: f32 = 0.4;
 /// Larger errors, in discs, pull no harder than this.
 const LARGEST_PULL: f32 = 12.0;
 /// The samples whose terms are found together, on all threads.
@@ -93,13 +93,8 @@ impl Model {
         {
             seen[curve as usize] += 1;
         }
-        seen.into_iter()
-            .enumerate()
-            .map(|(at, count)| {
-                RATE * if at < PHASE_SIZE { 1.0 } else { COARSE }
-                    / (1.0 + count as f32 / OFTEN).powf(POWER)
-            })
-            .collect()
+        let rate = |count: u32| RATE / (1.0 + count as f32 / OFTEN).powf(SLOWING);
+        seen.into_iter().map(rate).collect()
     }
 
     fn learn(&mut self, batch: &[Sample], rates: &[f32], pace: f32) {
@@ -185,9 +180,8 @@ fn sharing() -> Vec<[u32; 2]> {
                 .sum::<usize>();
         }
     }
-    let start = table_start(SHAPES.len());
-    for (index, core) in cores[start..].iter_mut().enumerate() {
-        *core = start + index / 1024 * 1024 + index % 256;
+    for (place, core) in cores.iter_mut().enumerate().skip(table_start(SHAPES.len())) {
+        *core = on_first_ply(place);
     }
     classes
         .iter()
