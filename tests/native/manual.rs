@@ -16,7 +16,7 @@ fn all_match(patterns: &[&str], lines: &[&str]) -> bool {
 #[test]
 fn the_manuals_examples_run_as_shown() {
     let examples: Vec<&str> = include_str!("../../protocol.md")
-        .split("```session")
+        .split("```transcript")
         .skip(1)
         .collect();
     assert!(examples.len() >= 6);
