@@ -113,11 +113,9 @@ fn find_option(name: &str) -> Result<&'static EngineOption> {
         .iter()
         .find(|option| option.name.eq_ignore_ascii_case(&joined))
         .ok_or_else(|| {
-            let names: Vec<&str> = OPTIONS.iter().map(|option| option.name).collect();
             Error::BadArgument(format!(
-                "{} is not an option; try {}",
-                quoted(name),
-                names.join(", ")
+                "{} is not an option; the ugi command lists them",
+                quoted(name)
             ))
         })
 }

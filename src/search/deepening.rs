@@ -3,7 +3,7 @@
 use std::iter;
 
 use super::{
-    ActionOf, Brain, Event, Iteration, Line, Meter, Score, Stopped, Value, is_loss, is_win,
+    ActionOf, Brain, Event, Iteration, Line, Meter, Score, Stopped, Value, Win, is_loss, is_win,
     root::{RootMove, RootSearch},
     value::plies_to_end,
     win_at,
@@ -153,7 +153,7 @@ impl<B: Brain> Deepening<'_, B> {
     fn consult_solver(&mut self) -> Result<(), Stopped> {
         let actions: Vec<_> = self.moves.iter().map(|it| it.action).collect();
         let score = self.moves[0].value.score;
-        if let Some((plies, line)) = self.brain.prove(&actions, score, &mut self.meter)?
+        if let Some(Win { plies, line }) = self.brain.prove(&actions, score, &mut self.meter)?
             && win_at(plies) > score
             && let Some(index) = actions
                 .iter()

@@ -36,6 +36,13 @@ pub(crate) struct Iteration {
     pub splits: bool,
 }
 
+/// A win that a solver has proven.
+pub(crate) struct Win<A> {
+    pub plies: usize,
+    /// At least its first move.
+    pub line: Vec<A>,
+}
+
 /// How a level below the highest is held back.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Handicap {
@@ -128,14 +135,14 @@ pub(crate) trait Brain: Default + Send + 'static {
         None
     }
 
-    /// A solver's chance to prove a win between passes: the plies it takes, and its line.
+    /// A solver's chance to prove a win between passes.
     /// Only a line that starts with one of `moves` is of use. `score` is the last pass's.
     fn prove(
         &mut self,
         _moves: &[ActionOf<Self>],
         _score: i32,
         _meter: &mut Meter,
-    ) -> Result<Option<(usize, Vec<ActionOf<Self>>)>, Stopped> {
+    ) -> Result<Option<Win<ActionOf<Self>>>, Stopped> {
         Ok(None)
     }
 }

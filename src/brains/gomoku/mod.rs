@@ -30,7 +30,7 @@ use crate::{
         History,
         gomoku::{Board, Square},
     },
-    search::{Brain, Control, Handicap, Iteration, Meter, Stopped, Value, Window, pvs::Pvs},
+    search::{Brain, Control, Handicap, Iteration, Meter, Stopped, Value, Win, Window, pvs::Pvs},
 };
 
 tunables! {
@@ -152,7 +152,7 @@ impl Brain for GomokuBrain {
         moves: &[Square],
         score: i32,
         meter: &mut Meter,
-    ) -> Result<Option<(usize, Vec<Square>)>, Stopped> {
+    ) -> Result<Option<Win<Square>>, Stopped> {
         let is_exact = meter.control.exact;
         let share = if is_exact {
             exact_solver_share()

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     rules::{Side, gomoku::Square, mix},
-    search::{Meter, Stopped, Table, pvs::MAX_PLY, vector},
+    search::{Meter, Stopped, Table, Win, pvs::MAX_PLY, vector},
 };
 
 const TABLE_BYTES: usize = 16 << 20;
@@ -52,14 +52,14 @@ impl Solver {
         self.table.iter_mut().for_each(Table::begin_search);
     }
 
-    /// Works for about `budget` more nodes. Gives the plies of a win and the start of its line.
+    /// Works for about `budget` more nodes.
     pub fn advance(
         &mut self,
         field: &mut Field,
         root_moves: &[Square],
         budget: u64,
         meter: &mut Meter,
-    ) -> Result<Option<(usize, Vec<Square>)>, Stopped> {
+    ) -> Result<Option<Win<Square>>, Stopped> {
         if self.table.is_none() {
             self.table = Table::new(TABLE_BYTES).ok();
         }
@@ -78,7 +78,10 @@ impl Solver {
             let root = attempt.search(UNREACHABLE, UNREACHABLE)?;
             if root.to_prove == 0 {
                 self.stage = STAGES.len();
-                return Ok(Some((root.plies, attempt.line(root))));
+                return Ok(Some(Win {
+                    plies: root.plies,
+                    line: attempt.line(root),
+                }));
             }
             if root.to_refute > 0 {
                 break;
