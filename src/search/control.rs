@@ -14,6 +14,8 @@ use super::{Effort, Event, Table, clock::Budget};
 const PROGRESS_EVERY_MS: u64 = 500;
 /// Several times what it takes to move a piece of the table into a huge page.
 const ENLARGE_EVERY_MS: u64 = 20;
+/// On a busy machine it can stall for tens of milliseconds, so short moves never do it.
+const ENLARGING_AT_WORST: Duration = Duration::from_millis(200);
 
 /// Ends one search from any thread. Clones share the signal.
 #[derive(Clone, Debug, Default)]
@@ -108,7 +110,7 @@ impl Control<'_> {
         if is_due(&self.tally.reported_ms, PROGRESS_EVERY_MS) {
             (self.report)(Event::Progress(self.effort()));
         }
-        let after_enlarging = elapsed + Duration::from_millis(ENLARGE_EVERY_MS);
+        let after_enlarging = elapsed + ENLARGING_AT_WORST;
         if self
             .budget
             .deadline
