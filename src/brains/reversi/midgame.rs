@@ -1,6 +1,7 @@
 //! The depth-limited search over the evaluation: principal-variation alpha-beta with ProbCut.
 
 use super::{
+    claims::Claim,
     discs::{CORNERS, DISC, take_square},
     entry::{Bound, Knowledge, MIDGAME, NO_MOVE, UNBOUNDED},
     evaluation::Node,
@@ -27,6 +28,8 @@ const CORNER_REPLIES: i32 = 4;
 const REDUCTION_GAP: i32 = 200;
 const FIRST_REDUCED_DEPTH: i32 = 4;
 const FIRST_REDUCED_RANK: i32 = 2;
+/// From this depth, a thread leaves for last the moves that others are searching.
+const FIRST_CLAIMED_DEPTH: i32 = 5;
 
 impl<K: Kernel> Worker<'_, '_, K> {
     /// The fail-soft score of `node` at `depth` plies.
@@ -172,8 +175,13 @@ impl<K: Kernel> Worker<'_, '_, K> {
             candidates.push(Candidate::new(self.kernel, node.discs, known.best));
         }
         let (mut best, mut rank, mut least_cost) = ((-UNBOUNDED, NO_MOVE), 0, i32::MAX);
+        let mut may_wait = depth >= FIRST_CLAIMED_DEPTH && self.meter.control.threads > 1;
+        let mut put_off = Candidates::new();
         loop {
-            if candidates.is_empty() {
+            if candidates.is_empty() && moves == 0 {
+                candidates.extend(put_off.drain(..));
+                may_wait = false;
+            } else if candidates.is_empty() {
                 self.order_midgame(
                     node,
                     std::mem::take(&mut moves),
@@ -188,6 +196,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
             };
             least_cost = least_cost.min(candidate.cost);
             let child = node.after(candidate.square, candidate.flips);
+            let claim = (may_wait && rank > 0).then(|| Claim::take(child.discs.key()));
+            if let Some(None) = claim {
+                put_off.push(candidate);
+                continue;
+            }
             let static_score = candidate.static_score.map(i32::from);
             let is_late = self.selective
                 && depth >= FIRST_REDUCED_DEPTH

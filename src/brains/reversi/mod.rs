@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod claims;
 mod discs;
 mod endgame;
 mod entry;
@@ -90,15 +91,15 @@ impl Brain for ReversiBrain {
     const ASPIRATION: i32 = 3 * DISC / 2;
     const NEAR_EQUAL: i32 = DISC / 3;
     const LADDER: [Handicap; 9] = [
+        level(1, 13_000),
         level(1, 6000),
-        level(1, 3000),
-        level(1, 1800),
-        level(2, 1300),
-        level(2, 800),
-        level(3, 600),
-        level(4, 400),
-        level(5, 200),
-        level(7, 100),
+        level(1, 3300),
+        level(1, 1900),
+        level(2, 1650),
+        level(2, 950),
+        level(3, 700),
+        level(4, 550),
+        level(5, 330),
     ];
 
     fn evaluate(board: &Board) -> i32 {
