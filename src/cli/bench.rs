@@ -25,6 +25,9 @@ pub(super) struct Args {
     threads: usize,
 }
 
+/// One thread stays below this. Several may wander far above, and let one position fill the run.
+const MOST_NODES_A_SEARCH: u64 = 4_000_000;
+
 /// Each search's game, depth and moves.
 #[rustfmt::skip]
 const SEARCHES: &[(&str, u32, &str)] = &[
@@ -33,9 +36,9 @@ const SEARCHES: &[(&str, u32, &str)] = &[
     ("gomoku size 20", 19, "b10 d11 c13 e9 e12"),
     ("gomoku rule standard", 19, "l12 k10 m9 j11 j13 l9"),
     ("gomoku rule renju", 19, "h8 h9 j6 i8 g10 j7"),
-    ("reversi", 16, "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7"),
-    ("reversi", 16, "f5 f6 e6 f4 e3 c5 c4 d3 c3 e2 f3 d6"),
-    ("reversi", 16, "d3 c3 b3 e3 f3 c5 f6 g2 b5 c6 f4 a5 h1 f5 d6 e7 d7 e6 d8 c4"),
+    ("reversi", 21, "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7"),
+    ("reversi", 21, "f5 f6 e6 f4 e3 c5 c4 d3 c3 e2 f3 d6"),
+    ("reversi", 21, "d3 c3 b3 e3 f3 c5 f6 g2 b5 c6 f4 a5 h1 f5 d6 e7 d7 e6 d8 c4"),
     ("chengsan", 18, "d6 f4 b4 d2"),
     ("chengsan", 24, "d3 g1 e4 f4 c3 d1 d7 a1xd3 g7 g4 c4 e5 a7xg4 d5 f2 f6 b6 e3 b2 c5xb2 d2 a4 d6 b4"),
     ("chengsan rule nine", 18, "d6 f4 b4 d2 d7 d5"),
@@ -44,6 +47,7 @@ const SEARCHES: &[(&str, u32, &str)] = &[
 
 pub(super) fn run(args: Args) -> Result<()> {
     let mut engine = Engine::with_resources(args.threads, DEFAULT_HASH_MIB)?;
+    engine.warm_up();
     let mut out = io::stdout();
     writeln!(
         out,
@@ -71,6 +75,7 @@ fn search_all(engine: &mut Engine, name: &str) -> Result<Effort> {
         let effort = engine
             .search(&Limits {
                 depth: Some(depth),
+                nodes: Some(MOST_NODES_A_SEARCH),
                 ..Limits::default()
             })?
             .effort;

@@ -98,6 +98,11 @@ impl Engine {
         self.idle_searcher().forget();
     }
 
+    /// Touches all of the hash table, so that a benchmark does not time the system's page faults.
+    pub(crate) fn warm_up(&mut self) {
+        self.idle_searcher().warm_up();
+    }
+
     /// Sets one of the options that `protocol.md` lists. If it fails, the old value stays.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         self.apply(Setting::parse(name, value)?)

@@ -30,6 +30,10 @@ impl Searcher {
         Ok(())
     }
 
+    pub fn warm_up(&mut self) {
+        self.table.warm_up();
+    }
+
     pub fn forget(&mut self) {
         self.table.clear();
         self.teams = Teams::default();

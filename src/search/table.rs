@@ -20,6 +20,7 @@ pub(crate) trait Entry: Copy {
     fn merged_with(self, old: Self) -> Self;
 }
 
+const HUGE_PAGE: usize = 2 << 20;
 const ENTRY_BITS: u32 = 48;
 /// Each search since an entry was written lowers its worth by this much.
 const WORTH_LOST_A_SEARCH: i32 = 4;
@@ -77,7 +78,6 @@ impl Table {
     /// Moves the next piece of the table into a huge page, which makes probes faster. It may take
     /// a few milliseconds, and does nothing once the whole table has been moved.
     pub(super) fn enlarge_a_page(&self) {
-        const HUGE_PAGE: usize = 2 << 20;
         let skipped = self.memory.as_ptr().align_offset(HUGE_PAGE);
         let next = |done: usize| {
             (skipped + done + HUGE_PAGE <= self.memory.len()).then_some(done + HUGE_PAGE)
@@ -92,6 +92,12 @@ impl Table {
                 libc::madvise(page, HUGE_PAGE, MADV_COLLAPSE);
             }
         }
+    }
+
+    /// Empties the table, and pays now what its first searches would pay for its memory.
+    pub fn warm_up(&mut self) {
+        self.memory.fill(0);
+        (0..self.memory.len() / HUGE_PAGE).for_each(|_| self.enlarge_a_page());
     }
 
     pub fn begin_search(&mut self) {
