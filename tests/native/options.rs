@@ -227,3 +227,23 @@ fn the_solver_proves_a_long_attack_and_the_engine_wins_it_in_time() {
         "mate {claim}: {lines:?}"
     );
 }
+
+#[test]
+fn a_proven_attack_is_still_known_to_the_shortest_next_search() {
+    let mut host = Host::start(&["--threads", "1", "--game", "gomoku rule renju"]);
+    host.send("position startpos moves h8 a1 i9 a15 j8 o1 c3 o15\nplay exact");
+    let claim: i32 = value(&host.read_until("info ... score mate ..."), "mate")
+        .parse()
+        .unwrap();
+    host.read_until("status ...");
+    host.send("play depth 4");
+    host.read_until("status ...");
+    host.send("go depth 1");
+    let later: i32 = value(&host.read_until("info depth 1 ..."), "mate")
+        .parse()
+        .unwrap();
+    assert!(
+        (1..=claim - 2).contains(&later),
+        "mate {claim}, then {later}"
+    );
+}

@@ -89,9 +89,9 @@ impl Brain for GomokuBrain {
     }
 
     fn begin(&mut self, history: &History<Board>, moves: &mut [Square], _: &Control) {
-        self.solver.begin();
         let tree = &mut self.search.tree;
         tree.set_root(field_of(history));
+        self.solver.begin(&tree.field);
         let (field, size) = (&*tree.field, history.board().size());
         let danger = field.danger();
         let policy = Policy::new(field, &danger);
@@ -161,7 +161,8 @@ impl Brain for GomokuBrain {
         };
         let searched = meter.total() - self.solver.nodes;
         let budget = (searched * share as u64 / 100).saturating_sub(self.solver.nodes);
-        if budget < SMALLEST_SOLVER_SLICE || (!is_exact && score < solver_least_score()) {
+        let is_due = budget >= SMALLEST_SOLVER_SLICE && (is_exact || score >= solver_least_score());
+        if !is_due && !self.solver.knows_a_win {
             return Ok(None);
         }
         self.solver

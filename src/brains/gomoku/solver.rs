@@ -28,6 +28,8 @@ pub(super) struct Solver {
     /// The stages before this one have failed at the current root.
     stage: usize,
     pub nodes: u64,
+    /// Whether an earlier search has proven the current root.
+    pub knows_a_win: bool,
 }
 
 struct Child {
@@ -46,10 +48,26 @@ struct Attempt<'a, 'b> {
     last_node: u64,
 }
 
+/// A refutation holds only for its own stage and attacker, so each has keys of its own.
+#[inline(always)]
+fn stage_key(position: u64, weakest: Threat, attacker: Side) -> u64 {
+    position ^ mix((weakest as u64) << 33 | (attacker as u64) << 40)
+}
+
 impl Solver {
-    pub fn begin(&mut self) {
-        (self.stage, self.nodes) = (0, 0);
+    pub fn begin(&mut self, root: &Field) {
         self.table.iter_mut().for_each(Table::begin_search);
+        let is_proven = |&weakest: &Threat| {
+            let key = stage_key(root.key(), weakest, root.turn());
+            let known = self
+                .table
+                .as_ref()
+                .and_then(|table| table.probe::<Proof>(key));
+            known.is_some_and(|proof| proof.to_prove == 0)
+        };
+        let proven_stage = STAGES.iter().position(is_proven);
+        (self.stage, self.nodes) = (proven_stage.unwrap_or(0), 0);
+        self.knows_a_win = proven_stage.is_some();
     }
 
     /// Works for about `budget` more nodes.
@@ -94,10 +112,9 @@ impl Solver {
 }
 
 impl Attempt<'_, '_> {
-    /// A proof holds at every stage, but its refutations do not, so each stage has its own keys.
     #[inline(always)]
     fn key(&self, position: u64) -> u64 {
-        position ^ mix((self.weakest as u64) << 33 | (self.attacker as u64) << 40)
+        stage_key(position, self.weakest, self.attacker)
     }
 
     fn line(&mut self, mut proof: Proof) -> Vec<Square> {
