@@ -40,7 +40,7 @@ const SEARCHES: &[(&str, u32, &str)] = &[
     ("reversi", 21, "f5 f6 e6 f4 e3 c5 c4 d3 c3 e2 f3 d6"),
     ("reversi", 21, "d3 c3 b3 e3 f3 c5 f6 g2 b5 c6 f4 a5 h1 f5 d6 e7 d7 e6 d8 c4"),
     ("chengsan", 18, "d6 f4 b4 d2"),
-    ("chengsan", 24, "d3 g1 e4 f4 c3 d1 d7 a1xd3 g7 g4 c4 e5 a7xg4 d5 f2 f6 b6 e3 b2 c5xb2 d2 a4 d6 b4"),
+    ("chengsan", 26, "e3 c5 b4 a7 b6 b2 f6 d6 f2 g1 e5 g7 f4xg7 e4 c3 d3 d7 d1 a1 d2xa1 a4 c4 d5 g4"),
     ("chengsan rule nine", 18, "d6 f4 b4 d2 d7 d5"),
     ("chengsan rule morris", 18, "d3 g1 e4 f4 c3 d1 d7 a1xd3 b6 d6 e5 d2 d5 b4 g7 e3 a7xf4 d3xb6"),
 ];
