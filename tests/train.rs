@@ -1,0 +1,78 @@
+//! `tristone train`: seeded, resumable self-play, and weights in the layout that is built in.
+
+use std::{fs, path::Path, process::Command};
+
+/// The run's stderr, as an error if it failed.
+fn train(arguments: &str, data: &Path, out: Option<&Path>) -> Result<String, String> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tristone"));
+    command
+        .arg("train")
+        .args(arguments.split(' '))
+        .arg("--data")
+        .arg(data);
+    command.args(out.into_iter().flat_map(|out| [Path::new("--out"), out]));
+    let run = command.output().unwrap();
+    let stderr = String::from_utf8(run.stderr).unwrap();
+    if run.status.success() {
+        Ok(stderr)
+    } else {
+        Err(stderr)
+    }
+}
+
+fn sorted_lines(path: &Path) -> Vec<String> {
+    let mut lines: Vec<String> = fs::read_to_string(path)
+        .unwrap()
+        .lines()
+        .map(String::from)
+        .collect();
+    lines.sort();
+    lines
+}
+
+#[test]
+fn a_torn_run_resumes_to_the_same_games_on_any_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let (whole, torn) = (folder.path().join("whole"), folder.path().join("torn"));
+    train(
+        "gomoku size 9 --nodes 100 --games 6 --threads 1",
+        &whole,
+        None,
+    )
+    .unwrap();
+    let text = fs::read(&whole).unwrap();
+    fs::write(&torn, &text[..text.len() / 2]).unwrap();
+    train(
+        "gomoku size 9 --nodes 100 --games 6 --threads 2",
+        &torn,
+        None,
+    )
+    .unwrap();
+    assert_eq!(sorted_lines(&whole).len(), 7);
+    assert_eq!(sorted_lines(&torn), sorted_lines(&whole));
+}
+
+#[test]
+fn version_1_games_fit_weights_of_the_built_in_size() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let out = tempfile::NamedTempFile::new().unwrap();
+    for game in ["gomoku", "chengsan"] {
+        let data = root.join("tests/fixtures/training-1.games");
+        let printed = train(&format!("{game} --epochs 1"), &data, Some(out.path())).unwrap();
+        assert!(printed.contains("held out"), "{printed}");
+        let built_in = root.join(format!("src/brains/{game}/weights.bin"));
+        assert_eq!(
+            fs::metadata(&out).unwrap().len(),
+            fs::metadata(built_in).unwrap().len()
+        );
+    }
+}
+
+#[test]
+fn another_file_is_refused_and_left_alone() {
+    let notes = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&notes, "my notes").unwrap();
+    let error = train("gomoku --games 1", notes.path(), None).unwrap_err();
+    assert!(error.contains("does not start with"), "{error}");
+    assert_eq!(fs::read_to_string(&notes).unwrap(), "my notes");
+}
