@@ -69,6 +69,23 @@ fn version_1_games_fit_weights_of_the_built_in_size() {
 }
 
 #[test]
+fn refining_starts_from_the_built_in_weights() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let data = root.join("tests/fixtures/training-1.games");
+    let out = tempfile::NamedTempFile::new().unwrap();
+    for game in ["gomoku", "chengsan"] {
+        let built_in = fs::read(root.join(format!("src/brains/{game}/weights.bin"))).unwrap();
+        for (epochs, is_same) in [(0, true), (1, false)] {
+            let arguments = format!("{game} --refine --epochs {epochs}");
+            train(&arguments, &data, Some(out.path())).unwrap();
+            assert_eq!(fs::read(&out).unwrap() == built_in, is_same, "{arguments}");
+        }
+    }
+    let error = train("reversi --refine", &data, Some(out.path())).unwrap_err();
+    assert!(error.contains("leave out --refine"), "{error}");
+}
+
+#[test]
 fn another_file_is_refused_and_left_alone() {
     let notes = tempfile::NamedTempFile::new().unwrap();
     fs::write(&notes, "my notes").unwrap();

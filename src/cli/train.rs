@@ -34,6 +34,9 @@ pub(super) struct Args {
     /// The passes over the games while fitting
     #[arg(long)]
     epochs: Option<u32>,
+    /// Start the fit from the built-in weights, and keep what they know (not for Reversi)
+    #[arg(long, requires = "out")]
+    refine: bool,
     /// The threads to play and fit on [default: the cores available]
     #[arg(long, value_parser = super::thread_count())]
     threads: Option<usize>,
@@ -43,6 +46,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     let spec: GameSpec = args.game.join(" ").parse()?;
     if args.games == 0 && args.out.is_none() {
         bail!("nothing to do: give --games to play, --out to fit, or both");
+    }
+    if args.refine && spec == GameSpec::Reversi {
+        bail!("Reversi's weights are always fitted afresh: leave out --refine");
     }
     if args.out.as_ref().is_some_and(|out| {
         out.canonicalize().ok() == args.data.canonicalize().ok() && out.exists()
@@ -80,6 +86,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         &FitOptions {
             seed: args.seed,
             epochs: args.epochs,
+            refine: args.refine,
         },
     )?;
     fs::write(&out, weights).with_context(|| format!("cannot write {}", out.display()))

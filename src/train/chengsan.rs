@@ -128,6 +128,7 @@ impl Trainer for ChengsanTrainer {
                         factors: factors(),
                         row_rate: 0.3,
                         epochs: 8,
+                        built_in: (network.rows.as_flattened().concat(), network.head),
                     },
                     samples,
                     options,

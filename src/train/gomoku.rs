@@ -11,12 +11,16 @@ use super::{
     value::{self, Design, Sample},
 };
 use crate::{
-    brains::gomoku::{
-        Danger, Field, field_of,
-        pattern::{PATTERNS, shape_sets, threat_of},
-        policy::{PATTERN_FEATURES, POLICY_FEATURES, PROMISE_SCALE, Policy},
-        shape::Shape,
-        weights::{ROLES, Weights, role},
+    brains::{
+        self,
+        gomoku::{
+            Danger, Field, field_of,
+            pattern::{PATTERNS, shape_sets, threat_of},
+            policy::{PATTERN_FEATURES, POLICY_FEATURES, PROMISE_SCALE, Policy},
+            shape::Shape,
+            weights::{ROLES, Weights, role, weights},
+        },
+        network::Row,
     },
     rules::{AnyHistory, GameSpec, Move, Point, Position},
     search::Score,
@@ -26,6 +30,7 @@ use crate::{
 const FIRST_BIAS: usize = ROLES * PATTERNS * 2;
 /// Move ordering has few weights and large samples, so it learns from the latest games only.
 const GAMES_FOR_POLICY: usize = 40_000;
+const OPENINGS_TO_CHOOSE_FROM: usize = 4;
 
 pub(super) struct GomokuTrainer;
 
@@ -90,7 +95,12 @@ fn value_feature(role: usize, pattern: usize, view: usize) -> usize {
     (role * PATTERNS + pattern) * 2 + view
 }
 
-fn policy_table() -> Factored<1> {
+fn built_in_rows() -> Vec<Row> {
+    let Weights { rows, biases, .. } = weights();
+    [rows.as_flattened().as_flattened(), biases].concat()
+}
+
+fn policy_table(options: &FitOptions) -> Factored<1> {
     let mut all = Vec::new();
     for (role, view) in (0..ROLES).flat_map(|role| [(role, 0), (role, 1)]) {
         let first = all.len();
@@ -98,10 +108,15 @@ fn policy_table() -> Factored<1> {
     }
     all.extend((PATTERN_FEATURES..POLICY_FEATURES).map(|feature| vec![Factor::Alone(feature)]));
     // Before any game is played, the stronger threat is the better guess.
-    Factored::new(all, |factor| match *factor {
+    let mut table = Factored::new(all, |factor| match *factor {
         Factor::Threat { view, threat, .. } => [threat.min(8) as f32 * [0.5, 0.35][view]],
         _ => [0.0],
-    })
+    });
+    if options.refine {
+        let log_odds = |&weight: &i16| [f32::from(weight) / PROMISE_SCALE];
+        table.start_from(weights().policy.iter().map(log_odds));
+    }
+    table
 }
 
 fn value_features(field: &Field) -> Box<[(u16, u16)]> {
@@ -167,23 +182,30 @@ fn lessons(game: &PlayedGame, with_choices: bool) -> Result<(Vec<Sample>, Vec<Ch
     ))
 }
 
-impl Trainer for GomokuTrainer {
-    /// A few stones scattered around a random spot. Many such starts are unfair, as are most
-    /// positions that a search has to judge.
-    fn opening(&self, spec: GameSpec, random: &mut fastrand::Rng) -> Position {
-        let mut position = Position::start(spec);
-        let size = position.gomoku().map_or(0, |board| board.size());
-        let spot = [(); 2].map(|()| (random.u8(..size) + random.u8(..size)) / 2);
-        let radius = random.u8(2..=4);
-        for _ in 0..random.u8(2..=10) {
-            let [column, row] =
-                spot.map(|middle| random.u8(middle.saturating_sub(radius)..=middle + radius));
-            let mut next = position.clone();
-            if next.play(Move::place(Point::new(column, row))).is_ok() && next.outcome().is_none() {
-                position = next;
-            }
+/// A few stones scattered around a random spot.
+fn scattered_stones(spec: GameSpec, random: &mut fastrand::Rng) -> Position {
+    let mut position = Position::start(spec);
+    let size = position.gomoku().map_or(0, |board| board.size());
+    let spot = [(); 2].map(|()| (random.u8(..size) + random.u8(..size)) / 2);
+    let radius = random.u8(2..=4);
+    for _ in 0..random.u8(2..=10) {
+        let [column, row] =
+            spot.map(|middle| random.u8(middle.saturating_sub(radius)..=middle + radius));
+        let mut next = position.clone();
+        if next.play(Move::place(Point::new(column, row))).is_ok() && next.outcome().is_none() {
+            position = next;
         }
-        position
+    }
+    position
+}
+
+impl Trainer for GomokuTrainer {
+    /// Most scattered starts are unfair, and a game that is decided from the start teaches little.
+    fn opening(&self, spec: GameSpec, random: &mut fastrand::Rng) -> Position {
+        (0..OPENINGS_TO_CHOOSE_FROM)
+            .map(|_| scattered_stones(spec, random))
+            .min_by_key(|position| brains::evaluate(position).abs())
+            .unwrap_or_else(|| Position::start(spec))
     }
 
     fn longest_game(&self) -> usize {
@@ -209,6 +231,7 @@ impl Trainer for GomokuTrainer {
             factors: value_factors(),
             row_rate: 0.15,
             epochs: 8,
+            built_in: (built_in_rows(), weights().head),
         };
         let (rows, head) = value::fit(design, samples, options);
         let mut weights = Box::new(Weights {
@@ -225,7 +248,7 @@ impl Trainer for GomokuTrainer {
             weights
                 .policy
                 .iter_mut()
-                .zip(policy::fit(policy_table(), choices, options))
+                .zip(policy::fit(policy_table(options), choices, options))
         {
             *weight = (log_odds.clamp(-24.0, 24.0) * PROMISE_SCALE).round() as i16;
         }

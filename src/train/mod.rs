@@ -24,6 +24,15 @@ pub(crate) struct FitOptions {
     pub seed: u64,
     /// Passes over the games; each game has a default of its own.
     pub epochs: Option<u32>,
+    /// Whether to start from the weights that are built in.
+    pub refine: bool,
+}
+
+impl FitOptions {
+    /// The share of the usual learning rate: weights that are nearly right need smaller steps.
+    fn pace(&self) -> f32 {
+        if self.refine { 0.4 } else { 1.0 }
+    }
 }
 
 /// What each game brings to training.

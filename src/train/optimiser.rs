@@ -43,8 +43,9 @@ pub(super) fn schedule(progress: f32) -> f32 {
     (progress * 50.0 + 0.1).min(1.0) * (1.01 - progress)
 }
 
-/// A table of `N` weights a feature, each the sum of that feature's factors.
+/// A table of `N` weights a feature, each the sum of a fixed base and that feature's factors.
 pub(super) struct Factored<const N: usize> {
+    base: Vec<[f32; N]>,
     factors_of: Vec<Vec<usize>>,
     pub factors: Vec<[f32; N]>,
     factor_gradient: Vec<[f32; N]>,
@@ -69,6 +70,7 @@ impl<const N: usize> Factored<N> {
             .map(|it| it.into_iter().map(&mut index_of).collect())
             .collect();
         let mut table = Factored {
+            base: vec![[0.0; N]; factors_of.len()],
             factor_gradient: vec![[0.0; N]; factors.len()],
             adam: Adam::new(factors.len() * N),
             factors,
@@ -80,9 +82,16 @@ impl<const N: usize> Factored<N> {
         table
     }
 
+    /// Starts from these rows. The factors learn corrections to them, and decay towards none.
+    pub fn start_from(&mut self, rows: impl Iterator<Item = [f32; N]>) {
+        self.base = rows.take(self.rows.len()).collect();
+        self.factors.fill([0.0; N]);
+        self.compose();
+    }
+
     fn compose(&mut self) {
+        self.rows.copy_from_slice(&self.base);
         for (row, factors) in self.rows.iter_mut().zip(&self.factors_of) {
-            *row = [0.0; N];
             factors
                 .iter()
                 .for_each(|&factor| add_scaled(row, &self.factors[factor], 1.0));

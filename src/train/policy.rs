@@ -53,7 +53,10 @@ pub(super) fn fit<const N: usize>(
                         .for_each(|&it| table.gradient[usize::from(it)][0] += error);
                 }
             }
-            table.step(RATE * schedule(bar.position() as f32 / steps as f32), DECAY);
+            table.step(
+                RATE * options.pace() * schedule(bar.position() as f32 / steps as f32),
+                DECAY,
+            );
             bar.inc(1);
         }
         let (mut loss, mut hits) = (0.0, 0.0);

@@ -16,6 +16,8 @@ use crate::{
 const BATCH: usize = 2048;
 const RATE: f32 = 0.004;
 const DECAY: f32 = 0.02;
+/// A strong pull back to the built-in weights keeps a few new games from being learned by heart.
+const REFINING_DECAY: f32 = 2.0;
 /// The part of a target that is the game's result. The rest is the search's scores.
 const RESULT_SHARE: f32 = 0.15;
 /// Each later score counts this much as the one before it.
@@ -65,6 +67,7 @@ struct Learner {
     head: Head,
     head_gradient: Head,
     head_adam: Adam,
+    decay: f32,
 }
 
 impl Learner {
@@ -138,7 +141,8 @@ impl Learner {
                 }
             },
         );
-        self.table.step(RATE * share * row_rate, DECAY / row_rate);
+        self.table
+            .step(RATE * share * row_rate, self.decay / row_rate);
         fn flat(head: &mut Head) -> &mut [f32] {
             bytemuck::cast_slice_mut(std::slice::from_mut(head))
         }
@@ -158,6 +162,8 @@ pub(super) struct Design<K> {
     /// The size of the first weights and of their steps. The more features a position has, the less.
     pub row_rate: f32,
     pub epochs: u32,
+    /// The rows and the head that are built in.
+    pub built_in: (Vec<Row>, Head),
 }
 
 /// Returns a row for each feature, and the head. `samples` are those to fit, then those held out.
@@ -182,7 +188,20 @@ pub(super) fn fit<K: Ord>(
         },
         head_gradient: Head::zeroed(),
         head_adam: Adam::new(size_of::<Head>() / size_of::<f32>()),
+        decay: if options.refine {
+            REFINING_DECAY
+        } else {
+            DECAY
+        },
     };
+    if options.refine {
+        let (rows, head) = design.built_in;
+        let unscaled = |row: &Row| row.0.map(|weight| f32::from(weight) / ROW_SCALE);
+        learner.table.start_from(rows.iter().map(unscaled));
+        learner.head = head;
+        let unseen = learner.loss(&held_out);
+        eprintln!("evaluation as built in: loss {unseen:.4} held out");
+    }
     let epochs = options.epochs.unwrap_or(design.epochs);
     let steps = u64::from(epochs) * fitted.len().div_ceil(BATCH) as u64;
     let bar = progress_bar(steps, "evaluation");
@@ -191,7 +210,7 @@ pub(super) fn fit<K: Ord>(
         for batch in fitted.chunks(BATCH) {
             learner.learn(
                 batch,
-                schedule(bar.position() as f32 / steps as f32),
+                options.pace() * schedule(bar.position() as f32 / steps as f32),
                 design.row_rate,
             );
             bar.inc(1);
