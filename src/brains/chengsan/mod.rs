@@ -28,8 +28,8 @@ impl Brain for ChengsanBrain {
     const ASPIRATION: i32 = 20;
     const NEAR_EQUAL: i32 = 16;
     const LADDER: [Handicap; 9] = Handicap::ladder([
-        (1, 300, 1600),
-        (1, 300, 700),
+        (1, 300, 1350),
+        (1, 300, 760),
         (1, 300, 380),
         (2, 500, 260),
         (3, 800, 170),

@@ -116,9 +116,16 @@ fn mill_mates_hold_against_every_defence() {
 
 #[test]
 #[ignore = "minutes of brute force: run it with --release"]
-fn many_longer_mates_hold_against_every_defence() {
+fn many_longer_gomoku_mates_hold_against_every_defence() {
     GOMOKU
         .into_iter()
-        .chain(MILLS)
+        .for_each(|spec| check_claims(spec, 170, 9));
+}
+
+#[test]
+#[ignore = "minutes of brute force: run it with --release"]
+fn many_longer_mill_mates_hold_against_every_defence() {
+    MILLS
+        .into_iter()
         .for_each(|spec| check_claims(spec, 170, 9));
 }
