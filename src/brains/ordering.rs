@@ -8,8 +8,10 @@ pub(super) fn bring_best_forward(entries: &mut [i32]) -> i32 {
     for &entry in &*entries {
         best = best.max(entry);
     }
+    // If the compiler sees through this it uses masked stores, which are slow on AMD processors.
+    let difference = std::hint::black_box(best ^ first);
     for entry in &mut *entries {
-        *entry = if *entry == best { first } else { *entry };
+        *entry ^= difference & -i32::from(*entry == best);
     }
     entries[0] = best;
     best

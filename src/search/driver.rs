@@ -74,16 +74,22 @@ impl<B: Brain> Team<B> {
             .into_iter()
             .chain(handicap.map(|it| it.nodes))
             .min();
-        table.begin_search();
+        let budget = Budget::new(
+            limits,
+            board.turn(),
+            style.move_overhead,
+            B::clock_share(board),
+        );
+        let wanted_bytes = B::TABLE_BYTES_A_SECOND
+            .zip(budget.deadline)
+            .map_or(usize::MAX, |(rate, time)| {
+                (time.as_secs_f64() * rate * threads as f64) as usize
+            });
+        table.begin_search(wanted_bytes);
         let control = Control {
             table,
             threads,
-            budget: Budget::new(
-                limits,
-                board.turn(),
-                style.move_overhead,
-                B::clock_share(board),
-            ),
+            budget,
             exact: limits.exact,
             selective: style.selective,
             node_limit: node_limit.unwrap_or(u64::MAX),

@@ -84,6 +84,8 @@ pub(crate) trait Brain: Default + Send + 'static {
     const NEAR_EQUAL: i32;
     /// Levels 1 to 9.
     const LADDER: [Handicap; 9];
+    /// The table that a thread has use for in a timed search, if not all of it.
+    const TABLE_BYTES_A_SECOND: Option<f64> = None;
 
     /// The static score for the side to move.
     fn evaluate(board: &Self::Game) -> i32;

@@ -39,6 +39,8 @@ type Bucket = [Slot; 4];
 pub(crate) struct Table {
     /// Pages cost nothing until they are touched, so even a huge table is ready at once.
     memory: MmapMut,
+    /// How much of the memory the keys are spread over.
+    used_bytes: usize,
     /// How much of the memory has been offered for huge pages.
     enlarged_bytes: AtomicUsize,
     /// Counts searches.
@@ -54,6 +56,7 @@ impl Table {
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::NoHugePage);
         Ok(Table {
+            used_bytes: memory.len(),
             memory,
             enlarged_bytes: AtomicUsize::new(0),
             stamp: 1,
@@ -63,7 +66,7 @@ impl Table {
 
     #[inline(always)]
     fn buckets(&self) -> &[Bucket] {
-        let count = self.memory.len() / size_of::<Bucket>();
+        let count = self.used_bytes / size_of::<Bucket>();
         // SAFETY: the mapping is writable, page-aligned and at least `count` buckets long, any bits
         // are a valid atomic, and while `self` is shared it is reached only through these atomics.
         unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), count) }
@@ -80,7 +83,7 @@ impl Table {
     pub(super) fn enlarge_a_page(&self) {
         let skipped = self.memory.as_ptr().align_offset(HUGE_PAGE);
         let next = |done: usize| {
-            (skipped + done + HUGE_PAGE <= self.memory.len()).then_some(done + HUGE_PAGE)
+            (skipped + done + HUGE_PAGE <= self.used_bytes).then_some(done + HUGE_PAGE)
         };
         if let Ok(_done) = self.enlarged_bytes.fetch_update(Relaxed, Relaxed, next) {
             #[cfg(target_os = "linux")]
@@ -100,9 +103,16 @@ impl Table {
         (0..self.memory.len() / HUGE_PAGE).for_each(|_| self.enlarge_a_page());
     }
 
-    pub fn begin_search(&mut self) {
+    /// Starts a search that can fill about `wanted_bytes`. A short one keeps to a part of the table,
+    /// which has fewer pages to fault in and stays in the processor's caches. A change of that part
+    /// loses the entries, so within a game it only grows, and in large steps.
+    pub fn begin_search(&mut self, wanted_bytes: usize) {
         if self.stamp == u16::MAX {
             self.wipe();
+        }
+        let is_empty = self.stamp == self.first_valid_stamp;
+        if is_empty || wanted_bytes / 2 > self.used_bytes {
+            self.used_bytes = wanted_bytes.max(HUGE_PAGE).min(self.memory.len());
         }
         self.stamp += 1;
     }
@@ -225,10 +235,30 @@ mod tests {
     }
 
     #[test]
+    fn the_part_in_use_keeps_its_entries_until_a_far_longer_search() {
+        let mut table = Table::new(16 * HUGE_PAGE).unwrap();
+        let key = u64::MAX / 3;
+        table.begin_search(2 * HUGE_PAGE);
+        table.store(key, 1u8);
+        for wanted in [0, 3 * HUGE_PAGE] {
+            table.begin_search(wanted);
+            assert_eq!(
+                (table.used_bytes, table.probe(key)),
+                (2 * HUGE_PAGE, Some(1u8))
+            );
+        }
+        table.begin_search(usize::MAX);
+        assert_eq!(table.used_bytes, 16 * HUGE_PAGE);
+        table.clear();
+        table.begin_search(0);
+        assert_eq!(table.used_bytes, HUGE_PAGE);
+    }
+
+    #[test]
     fn clearing_holds_when_the_stamps_run_out() {
         let mut table = Table::new(4096).unwrap();
         for _ in 0..70_000 {
-            table.begin_search();
+            table.begin_search(usize::MAX);
             assert_eq!(table.probe::<u8>(7), None);
             table.store(7, 1u8);
             assert_eq!(table.probe::<u8>(7), Some(1));

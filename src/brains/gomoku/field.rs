@@ -2,7 +2,7 @@
 
 use super::{
     pattern::{Pattern, PatternTable, Threat, pattern_table},
-    shape::{ShapeTable, line_cases},
+    shape::{Shape, ShapeTable, line_cases},
     squares::SquareSet,
 };
 use crate::rules::{
@@ -225,6 +225,12 @@ impl Field {
     #[inline(always)]
     pub fn pattern(&self, side: Side, square: Square) -> Pattern {
         self.sides[side.index()].spots[square.index()].pattern
+    }
+
+    #[inline(always)]
+    pub(super) fn shape(&self, side: Side, square: Square, direction: usize) -> Shape {
+        let shapes = self.sides[side.index()].spots[square.index()].shapes;
+        Shape::ALL[usize::from(shapes >> (4 * direction) & 15)]
     }
 
     /// Visits the pattern of `side` at each empty point.

@@ -35,7 +35,7 @@ use crate::{
 
 tunables! {
     /// The solver's nodes for each hundred of the search's, in play and when a proof is asked for.
-    solver_share = 10;
+    solver_share = 8;
     exact_solver_share = 100;
     /// In play, the solver looks only at positions that score at least this.
     solver_least_score = 100;
@@ -65,14 +65,15 @@ impl Brain for GomokuBrain {
     const LADDER: [Handicap; 9] = Handicap::ladder([
         (1, 500, 2400),
         (1, 500, 1100),
-        (2, 500, 600),
+        (2, 500, 650),
         (3, 800, 380),
         (4, 1200, 240),
-        (5, 2000, 150),
-        (8, 3000, 80),
-        (14, 6000, 30),
-        (20, 20_000, 10),
+        (6, 2500, 130),
+        (9, 5000, 60),
+        (14, 13_000, 20),
+        (24, 45_000, 5),
     ]);
+    const TABLE_BYTES_A_SECOND: Option<f64> = Some(45e6);
 
     fn evaluate(board: &Board) -> i32 {
         let (field, mut evaluator) = (Field::new(board, [None; 2]), Evaluator::default());
@@ -88,10 +89,10 @@ impl Brain for GomokuBrain {
         1.0 / 14.0
     }
 
-    fn begin(&mut self, history: &History<Board>, moves: &mut [Square], _: &Control) {
+    fn begin(&mut self, history: &History<Board>, moves: &mut [Square], control: &Control) {
         let tree = &mut self.search.tree;
         tree.set_root(field_of(history));
-        self.solver.begin(&tree.field);
+        self.solver.begin(&tree.field, control);
         let (field, size) = (&*tree.field, history.board().size());
         let danger = field.danger();
         let policy = Policy::new(field, &danger);

@@ -1,23 +1,27 @@
 //! Hands out a node's moves, most promising first, and learns from those that refute.
 
-use super::{field::Field, policy::Policy, threats::Danger};
+use arrayvec::ArrayVec;
+
+use super::{field::Field, policy::Policy, squares::MOST_SQUARES, threats::Danger};
 use crate::{
     brains::{
         ordering::{bring_best_forward, nudge},
         tunable::tunables,
     },
-    rules::{Side, gomoku::Square},
+    rules::gomoku::Square,
     search::pvs::{MAX_PLY, PLY},
 };
 
 tunables! {
     /// The promise that a full history score adds.
-    history_weight = 160;
-    history_gain = 48;
-    killer_bonus = 96;
+    history_weight = 172;
+    history_gain = 40;
+    killer_bonus = 90;
+    reply_bonus = 110;
 }
 
-const FULL_HISTORY: i32 = 8192;
+/// History scores are this much finer than promise.
+const HISTORY_A_PROMISE: i32 = 32;
 /// Sorts before all trained promise.
 const HINT_PROMISE: i32 = 20_000;
 
@@ -49,7 +53,7 @@ pub(super) struct Standing {
 #[derive(Clone, Default)]
 struct Ply {
     /// Promise in the high half, and the square in the low half.
-    list: Vec<i32>,
+    list: ArrayVec<i32, MOST_SQUARES>,
     killer: Square,
     standing: Standing,
 }
@@ -57,6 +61,8 @@ struct Ply {
 pub(super) struct Picker {
     plies: Vec<Ply>,
     history: Box<[[i16; Square::COUNT]; 2]>,
+    /// By side, the move that last refuted each move of the other side.
+    replies: Box<[[Square; Square::COUNT]; 2]>,
 }
 
 impl Default for Picker {
@@ -64,6 +70,7 @@ impl Default for Picker {
         Picker {
             plies: vec![Ply::default(); MAX_PLY + 1],
             history: Box::new([[0; Square::COUNT]; 2]),
+            replies: Box::new([[Square::default(); Square::COUNT]; 2]),
         }
     }
 }
@@ -154,22 +161,26 @@ impl Picker {
     #[inline(always)]
     fn generate(&mut self, moves: &Moves, field: &Field) {
         let Ply { list, killer, .. } = &mut self.plies[field.height()];
-        let (policy, history) = (
-            Policy::new(field, &moves.danger),
-            &self.history[field.turn().index()],
-        );
-        let (weight, killer, killer_bonus) = (history_weight(), *killer, killer_bonus());
+        let turn = field.turn().index();
+        let (policy, history) = (Policy::new(field, &moves.danger), &mut self.history[turn]);
+        let reply = self.replies[turn][field.recent(0).index()];
+        // Lending these to the history saves two comparisons for each move.
+        let bonuses = [(*killer, killer_bonus()), (reply, reply_bonus())];
+        for (square, bonus) in bonuses {
+            history[square.index()] += (bonus * HISTORY_A_PROMISE) as i16;
+        }
         list.clear();
         field.for_each_candidate(
             &moves.danger,
             #[inline(always)]
             |square| {
-                let learned = i32::from(history[square.index()]) * weight / FULL_HISTORY;
-                let promise =
-                    policy.promise(square) + learned + killer_bonus * i32::from(square == killer);
-                list.push(promise << 16 | i32::from(square.0));
+                let learned = i32::from(history[square.index()]) >> HISTORY_A_PROMISE.ilog2();
+                list.push((policy.promise(square) + learned) << 16 | i32::from(square.0));
             },
         );
+        for (square, bonus) in bonuses {
+            history[square.index()] -= (bonus * HISTORY_A_PROMISE) as i16;
+        }
         if moves.danger != Danger::None
             && let Some(entry) = list
                 .iter_mut()
@@ -180,20 +191,22 @@ impl Picker {
     }
 
     #[inline(always)]
-    pub fn learn(&mut self, moves: &Moves, ply: usize, turn: Side, depth: i32, best: Square) {
+    pub fn learn(&mut self, moves: &Moves, field: &Field, depth: i32, best: Square) {
+        let turn = field.turn();
+        self.replies[turn.index()][field.recent(0).index()] = best;
         if moves.danger != Danger::None {
             return;
         }
-        let gain =
-            (history_gain() * (depth + PLY) * (depth + PLY) / (PLY * PLY)).min(FULL_HISTORY / 3);
+        let full = history_weight() * HISTORY_A_PROMISE;
+        let gain = (history_gain() * (depth + PLY) * (depth + PLY) / (PLY * PLY)).min(full / 3);
         let history = &mut self.history[turn.index()];
-        let ply = &mut self.plies[ply];
+        let ply = &mut self.plies[field.height()];
         for &entry in &ply.list[..moves.used] {
             if square_of(entry) != best {
-                nudge(&mut history[square_of(entry).index()], -gain, FULL_HISTORY);
+                nudge(&mut history[square_of(entry).index()], -gain, full);
             }
         }
-        nudge(&mut history[best.index()], gain, FULL_HISTORY);
+        nudge(&mut history[best.index()], gain, full);
         ply.killer = best;
     }
 }

@@ -10,6 +10,8 @@ tunables! {
     quiet_work = 12;
     /// The guess grows by one for each this much promise that a move lags the best.
     promise_a_work = 48;
+    /// And by this many sixteenths of itself for each ply from the root, to put short wins first.
+    work_a_ply = 3;
 }
 
 /// Stands for a proof, or a refutation, that cannot be had.
@@ -53,7 +55,7 @@ impl Proof {
 
     /// The numbers of a move that has not been tried, from what it makes and how far it lags.
     #[inline(always)]
-    pub fn guess(pattern: Pattern, gap: i32, is_attack: bool) -> Proof {
+    pub fn guess(pattern: Pattern, gap: i32, ply: usize, is_attack: bool) -> Proof {
         let unlikeliness = (gap / promise_a_work()).clamp(0, 64) as u32;
         if !is_attack {
             return Proof {
@@ -68,7 +70,7 @@ impl Proof {
             () => quiet_work(),
         };
         Proof {
-            to_prove: work as u32 + unlikeliness,
+            to_prove: (work as u32 + unlikeliness) * (16 + work_a_ply() as u32 * ply as u32) / 16,
             ..Proof::UNKNOWN
         }
     }

@@ -3,6 +3,8 @@
 //! The attacker tries only threatening moves. The defender tries every move that is not already
 //! known to lose, so what it proves is true, and what it fails to prove may still be a win.
 
+use std::time::Duration;
+
 use super::{
     field::Field,
     pattern::Threat,
@@ -13,10 +15,11 @@ use super::{
 };
 use crate::{
     rules::{Side, gomoku::Square, mix},
-    search::{Meter, Stopped, Table, Win, pvs::MAX_PLY, vector},
+    search::{Control, Meter, Stopped, Table, Win, pvs::MAX_PLY, vector},
 };
 
 const TABLE_BYTES: usize = 16 << 20;
+const BRIEF_SEARCH: Duration = Duration::from_secs(1);
 
 /// The weakest move that the attacker may make, for each stage. Fours alone are far cheaper.
 const STAGES: [Threat; 2] = [Threat::Four, Threat::DoubleTwo];
@@ -55,8 +58,16 @@ fn stage_key(position: u64, weakest: Threat, attacker: Side) -> u64 {
 }
 
 impl Solver {
-    pub fn begin(&mut self, root: &Field) {
-        self.table.iter_mut().for_each(Table::begin_search);
+    pub fn begin(&mut self, root: &Field, control: &Control) {
+        if self.table.is_none() {
+            self.table = Table::new(TABLE_BYTES).ok();
+        }
+        if let Some(table) = &mut self.table {
+            // In play the solver has a small share of the nodes.
+            let is_brief =
+                !control.exact && control.budget.deadline.is_some_and(|it| it < BRIEF_SEARCH);
+            table.begin_search(if is_brief { 0 } else { TABLE_BYTES });
+        }
         let is_proven = |&weakest: &Threat| {
             let key = stage_key(root.key(), weakest, root.turn());
             let known = self
@@ -78,9 +89,6 @@ impl Solver {
         budget: u64,
         meter: &mut Meter,
     ) -> Result<Option<Win<Square>>, Stopped> {
-        if self.table.is_none() {
-            self.table = Table::new(TABLE_BYTES).ok();
-        }
         let first_node = meter.total();
         while let (Some(table), Some(&weakest)) = (&self.table, STAGES.get(self.stage)) {
             let (attacker, last_node) = (field.turn(), first_node + budget);
@@ -278,7 +286,11 @@ impl Attempt<'_, '_> {
                 Danger::Three(_) if is_attacking => {
                     own.reaches(self.weakest) || self.weakest < Threat::Four
                 }
-                Danger::None if is_attacking => own.reaches(self.weakest),
+                // A win may start with a quiet move, and the root can afford to try them all.
+                Danger::None if is_attacking => {
+                    own.reaches(self.weakest)
+                        || (field.height() == 0 && self.weakest < Threat::Four)
+                }
                 Danger::None => {
                     own.reaches(Threat::Four)
                         || field.pattern(self.attacker, square).reaches(Threat::Four)
@@ -297,6 +309,7 @@ impl Attempt<'_, '_> {
                 Proof::guess(
                     self.field.pattern(mover, square),
                     top - promise,
+                    self.field.height(),
                     is_attacking,
                 )
             };

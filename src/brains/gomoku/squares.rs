@@ -7,8 +7,9 @@ use crate::rules::{gomoku::Square, set_bits};
 /// The rows that the largest board covers in the walled grid.
 const FIRST_ROW: usize = 5;
 const ROWS: usize = 22;
+pub(super) const MOST_SQUARES: usize = ROWS * ROWS;
 
-pub(crate) type SquareList = ArrayVec<Square, { ROWS * ROWS }>;
+pub(crate) type SquareList = ArrayVec<Square, MOST_SQUARES>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct SquareSet {

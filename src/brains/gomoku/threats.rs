@@ -97,8 +97,7 @@ impl Field {
     #[inline(always)]
     pub fn for_each_five_point(&self, side: Side, square: Square, mut visit: impl FnMut(Square)) {
         let prospects = &self.sides[side.index()];
-        let shapes = prospects.spots[square.index()].shapes;
-        for direction in (0..4).filter(|it| shapes >> (4 * it) & 15 >= Shape::Four as u16) {
+        for direction in (0..4).filter(|&it| self.shape(side, square, it) >= Shape::Four) {
             let case = self.cases(square, direction)[side.index()];
             for bit in set_bits(prospects.shape_table.five_points[case]) {
                 visit(square.step(direction, i16::from(bit) - Stones::CENTRE as i16));

@@ -16,33 +16,42 @@ use crate::{
     },
     search::{
         Meter, Stopped, Value, loss_at,
-        pvs::{HOPELESS, MAX_PLY, Node, PLY, Plan, Prune, Tree, late_move_logs},
+        pvs::{HOPELESS, MAX_PLY, Node, PLY, Plan, Prune, Singularity, Tree, late_move_logs},
         vector, win_at,
     },
 };
 
 // Depths are in sixteenths of a ply, and margins are for each ply of depth.
 tunables! {
-    futility_margin = 70;
-    futility_base = 20;
-    razor_margin = 90;
-    razor_base = 60;
-    unhinted_reduction = 12;
+    futility_margin = 80;
+    futility_base = 17;
+    razor_margin = 118;
+    razor_base = 44;
+    unhinted_reduction = 9;
     /// Sixteenths of a move: how many are tried at the horizon, and how many more for each ply.
-    moves_base = 48;
-    moves_linear = 20;
-    moves_square = 2;
+    moves_base = 56;
+    moves_linear = 22;
+    moves_square = 3;
     /// How far a move's promise may lag the best before it is pruned.
-    gap_base = 300;
-    gap_linear = 70;
-    late_reduction = 10;
-    gap_reduction = 24;
-    cutoff_reduction = 12;
-    pv_relief = 12;
-    four_cost = 14;
-    three_cost = 16;
+    gap_base = 327;
+    gap_linear = 93;
+    late_reduction = 12;
+    gap_reduction = 27;
+    cutoff_reduction = 18;
+    pv_relief = 16;
+    four_cost = 13;
+    three_cost = 13;
     defence_cost = 12;
-    delaying_four_reduction = 24;
+    delaying_four_reduction = 28;
+    worsening_reduction = 4;
+    threat_relief = 6;
+    defence_relief = 6;
+    /// Sixteenths: how far the table's score replaces the static one.
+    table_trust = 6;
+    singular_depth = 107;
+    /// In quarters of a point.
+    singular_margin = 16;
+    singular_extension = 15;
 }
 
 pub(crate) struct GomokuTree {
@@ -202,12 +211,14 @@ impl Tree for GomokuTree {
         }
         if !node.is_pv && node.window.alpha.abs() < -HOPELESS - 1 && !self.is_near_the_end(node) {
             let depth = node.depth - PLY / 2 * i32::from(self.is_improving(node));
-            if node.eval - futility_base() - futility_margin() * depth.max(0) / PLY
-                >= node.window.beta
+            let score = node.eval + (node.expected - node.eval) * table_trust() / 16;
+            if score - futility_base() - futility_margin() * depth.max(0) / PLY >= node.window.beta
             {
-                return Ok(Some(Value::estimate(node.eval)));
+                return Ok(Some(Value::estimate(score)));
             }
-            if node.eval + razor_base() + razor_margin() * node.depth / PLY <= node.window.alpha {
+            if node.eval.max(score) + razor_base() + razor_margin() * node.depth / PLY
+                <= node.window.alpha
+            {
                 return self.quiesce(node, meter).map(Some);
             }
         }
@@ -223,6 +234,14 @@ impl Tree for GomokuTree {
             }
         }
         Ok(None)
+    }
+
+    #[inline(always)]
+    fn singularity(&self, node: &Node) -> Option<Singularity> {
+        (node.depth >= singular_depth() && !self.enemy_has(Threat::Five)).then(|| Singularity {
+            margin: singular_margin() * node.depth / (4 * PLY),
+            extension: singular_extension(),
+        })
     }
 
     #[inline(always)]
@@ -293,7 +312,13 @@ impl Tree for GomokuTree {
             () => PLY,
         };
         let depth = node.depth - cost;
-        if node.tried == 0 || depth <= 0 {
+        if node.tried == 0 {
+            return Plan {
+                depth: node.depth.min(depth + node.extension),
+                reduction: 0,
+            };
+        }
+        if depth <= 0 {
             return Plan {
                 depth,
                 reduction: 0,
@@ -303,6 +328,12 @@ impl Tree for GomokuTree {
         reduction += gap_reduction() * self.standing(node, square).gap.clamp(0, 1024) / 512;
         reduction += cutoff_reduction() * i32::from(node.expects_cutoff);
         reduction -= pv_relief() * i32::from(node.is_pv || node.ply == 0);
+        reduction += worsening_reduction() * i32::from(!self.is_improving(node));
+        if is_defending {
+            reduction -= defence_relief();
+        } else if own.reaches(Threat::Three) {
+            reduction -= threat_relief();
+        }
         if is_four
             && is_defending
             && !self
@@ -320,8 +351,7 @@ impl Tree for GomokuTree {
 
     #[inline(always)]
     fn learn(&mut self, node: &Node, moves: &Moves, square: Square) {
-        self.picker
-            .learn(moves, node.ply, self.turn(), node.depth, square);
+        self.picker.learn(moves, &self.field, node.depth, square);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{field::Field, pattern::Threat, squares::SquareList};
 use crate::{
-    rules::gomoku::{Rule, Square},
+    rules::gomoku::Square,
     search::{Meter, Stopped, vector},
 };
 
@@ -19,20 +19,16 @@ pub(super) fn win_by_fours(field: &mut Field, meter: &mut Meter) -> Result<Optio
     attack(field, None, &mut { FOURS_A_LOOK }, meter)
 }
 
-/// A four that prepares no other threat leads nowhere, unless Black may not block it.
-#[inline(always)]
-fn weakest_useful(field: &Field) -> Threat {
-    if field.rule().restricts(field.turn().other()) {
-        Threat::Four
-    } else {
-        Threat::FourPlus
-    }
-}
-
 #[inline(always)]
 fn has_promising_four(field: &Field) -> bool {
     let count = |threat| field.count(field.turn(), threat);
-    count(weakest_useful(field)) + count(Threat::FourPlus) + count(Threat::FourThree) > 0
+    // One closed three has two points that make a four, and alone it can only force a foul.
+    let too_few = if field.rule().restricts(field.turn().other()) {
+        0
+    } else {
+        2
+    };
+    count(Threat::FourPlus) + count(Threat::FourThree) > 0 || count(Threat::Four) > too_few
 }
 
 #[inline(always)]
@@ -60,7 +56,7 @@ fn attack(
                         .then_some(block),
                 );
             } else if field.threats_bind(own.other()) {
-                field.squares_reaching(own, weakest_useful(field), &mut fours);
+                field.squares_reaching(own, Threat::Four, &mut fours);
                 fours.retain(|&mut square| {
                     field.pattern(own, square).reaches(Threat::FourThree)
                         || last.is_none_or(|it| is_in_line(it, square))
@@ -70,7 +66,7 @@ fn attack(
                 });
             }
             for &square in &fours {
-                if *budget > 0 && field.allows(own, square) && is_worth_playing(field, square) {
+                if *budget > 0 && is_worth_playing(field, square) && field.allows(own, square) {
                     *budget -= 1;
                     if let Some(plies) = play_four(field, square, budget, meter)? {
                         return Ok(Some(plies));
@@ -82,19 +78,33 @@ fn attack(
     )
 }
 
+/// A four leads nowhere unless it is forced, prepares another threat, or may not be blocked.
 #[inline(always)]
 fn is_worth_playing(field: &Field, square: Square) -> bool {
     let (own, enemy) = (field.turn(), field.turn().other());
-    let mut is_useful =
-        field.rule() != Rule::Renju || field.pattern(own, square).reaches(Threat::FourPlus);
-    if !is_useful {
-        is_useful = field.count(enemy, Threat::Five) > 0;
+    let mut is_useful = field.pattern(own, square).reaches(Threat::FourPlus)
+        || field.count(enemy, Threat::Five) > 0
+        || prepares_four_three(field, square);
+    if !is_useful && field.rule().restricts(enemy) {
         field.for_each_five_point(own, square, |block| {
             is_useful |= field.pattern(enemy, block).is(Threat::Foul)
                 || field.pattern(enemy, block).has_two_threes();
         });
     }
     is_useful
+}
+
+/// Whether the stone makes an open two that another four could turn into a three.
+#[inline(always)]
+fn prepares_four_three(field: &Field, square: Square) -> bool {
+    let own = field.turn();
+    let makes_four = |at: Square| field.pattern(own, at).reaches(Threat::Four);
+    (0..4).any(|direction| {
+        field.shape(own, square, direction).is_open_two()
+            && [-3, -2, -1, 1, 2, 3]
+                .into_iter()
+                .any(|steps| makes_four(square.step(direction, steps)))
+    })
 }
 
 #[inline(always)]
@@ -122,4 +132,27 @@ fn play_four(
     };
     field.undo();
     plies
+}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Move, Position, rules::Game};
+
+    #[test]
+    fn a_plain_four_is_tried_only_if_it_prepares_a_four_three() {
+        // Black has closed threes on rows 2 and 6, and e4 lies between their ends e2 and e6.
+        for (fourth_row, is_useful) in [("4x4", true), ("9", false)] {
+            let fen = format!("9/9/9/oxxx5/9/{fourth_row}/9/oxxx5/9 x");
+            let empty = Position::new("gomoku size 9").unwrap();
+            let position = empty.with_fen(&fen).unwrap();
+            let board = position.gomoku().unwrap();
+            let e2 = board
+                .actions()
+                .into_iter()
+                .find(|&it| Move::from(it).to_string() == "e2");
+            let field = Field::new(board, [None; 2]);
+            assert!(has_promising_four(&field));
+            assert_eq!(is_worth_playing(&field, e2.unwrap()), is_useful);
+        }
+    }
 }

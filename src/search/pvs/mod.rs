@@ -4,7 +4,7 @@ mod record;
 mod tree;
 
 use record::{Bound, Record};
-pub(crate) use tree::{Node, Plan, Prune, Tree};
+pub(crate) use tree::{Node, Plan, Prune, Singularity, Tree};
 
 use super::{Certainty, Meter, Stopped, Value, Window, loss_at, vector, win_at};
 
@@ -138,14 +138,27 @@ impl<T: Tree> Pvs<T> {
             .and_then(|it| it.action)
             .map(|code| self.tree.decode(code));
         node.has_hint = hint.is_some();
+        node.expected = record.map_or(node.eval, |it| it.corrected(node.eval));
         if selective
             && proof.is_none()
             && let Some(value) = self.tree.assess(&mut node, meter)?
         {
             return Ok(value);
         }
+        if selective
+            && let Some(test) = self.tree.singularity(&node)
+            && let Some(record) = record.filter(|it| node.has_hint && it.vouches_at(node.depth))
+        {
+            let bar = record.score - test.margin;
+            if !self.has_rival(&node, hint, bar, meter)? {
+                node.extension = test.extension;
+            } else if bar >= node.window.beta && !node.is_pv {
+                // Two moves look good enough, and one will do.
+                return Ok(Value::estimate(bar));
+            }
+        }
 
-        let mut found = self.search_moves(&mut node, hint, meter)?;
+        let mut found = self.search_moves(&mut node, hint, None, meter)?;
         if let Some(proof) = proof {
             found = found.or_proof(proof);
         }
@@ -153,6 +166,28 @@ impl<T: Tree> Pvs<T> {
             meter.control.table.store(key, found.seen_from(node.ply));
         }
         Ok(found.value())
+    }
+
+    /// Whether a move other than `hint` reaches `bar` at half the depth.
+    #[inline(never)]
+    fn has_rival(
+        &mut self,
+        node: &Node,
+        hint: Option<T::Action>,
+        bar: i32,
+        meter: &mut Meter,
+    ) -> Result<bool, Stopped> {
+        let mut trial = Node {
+            depth: node.depth / 2,
+            window: Window::above(bar - 1),
+            is_pv: false,
+            ..*node
+        };
+        vector::fastest(
+            #[inline(always)]
+            || self.search_moves(&mut trial, hint, hint, meter),
+        )
+        .map(|found| found.score >= bar)
     }
 
     #[inline(always)]
@@ -172,6 +207,7 @@ impl<T: Tree> Pvs<T> {
         &mut self,
         node: &mut Node,
         hint: Option<T::Action>,
+        left_out: Option<T::Action>,
         meter: &mut Meter,
     ) -> Result<Record, Stopped> {
         let selective = meter.control.selective;
@@ -179,6 +215,9 @@ impl<T: Tree> Pvs<T> {
         let mut best_action = None;
         let (mut bound, mut certainty) = (Bound::Upper, Certainty::Proven);
         while let Some(action) = self.tree.next_move(&mut moves) {
+            if Some(action) == left_out {
+                continue;
+            }
             if selective && node.may_prune() {
                 let verdict = self.tree.prune(node, action);
                 if verdict != Prune::Keep {

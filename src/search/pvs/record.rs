@@ -1,6 +1,6 @@
 //! What the principal-variation search keeps in the table.
 
-use super::{Node, PLY};
+use super::{HOPELESS, Node, PLY};
 use crate::search::{Certainty, Control, Entry, Value, is_loss, is_win, value::plies_to_end};
 
 const DEPTH_BITS: u32 = 12;
@@ -58,6 +58,31 @@ impl Record {
     #[inline(always)]
     fn is_at_most(self) -> bool {
         matches!(self.bound, Bound::Upper | Bound::Exact)
+    }
+
+    /// The static score `eval`, moved to this record's bound if it lies beyond it.
+    #[inline(always)]
+    pub fn corrected(self, eval: i32) -> i32 {
+        let is_beyond = match self.score > eval {
+            true => self.is_at_least(),
+            false => self.is_at_most(),
+        };
+        if is_beyond && self.is_undecided() {
+            self.score
+        } else {
+            eval
+        }
+    }
+
+    #[inline(always)]
+    fn is_undecided(self) -> bool {
+        self.score.abs() < -HOPELESS
+    }
+
+    /// Whether its move reached its score in a search nearly as deep as `depth`.
+    #[inline(always)]
+    pub fn vouches_at(self, depth: i32) -> bool {
+        self.is_at_least() && self.is_undecided() && self.depth + 3 * PLY >= depth
     }
 
     /// Whether it proves a win or a loss, which holds at any depth.

@@ -19,6 +19,10 @@ pub(crate) struct Node {
     pub has_hint: bool,
     /// The static score.
     pub eval: i32,
+    /// The static score, or the table's where that shows it to be too high or too low.
+    pub expected: i32,
+    /// Extra depth for the first move.
+    pub extension: i32,
     /// How many moves have been searched here.
     pub tried: usize,
     /// The best score of those moves.
@@ -37,6 +41,8 @@ impl Node {
             expects_cutoff,
             has_hint: false,
             eval: 0,
+            expected: 0,
+            extension: 0,
             tried: 0,
             best: -INFINITY,
         }
@@ -68,6 +74,14 @@ pub(crate) struct Plan {
     pub depth: i32,
     /// Taken off for a first look, which is repeated in full if the move turns out well.
     pub reduction: i32,
+}
+
+/// How to find out whether the table's move is the only good one, and so deserves more depth.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Singularity {
+    /// By how much all other moves must fall short of the table's score.
+    pub margin: i32,
+    pub extension: i32,
 }
 
 /// A position that the search walks by playing and undoing moves, and the game's search policy.
@@ -114,6 +128,11 @@ pub(crate) trait Tree {
 
     /// May lower the node's depth, and gives a value if it is not worth searching.
     fn assess(&mut self, node: &mut Node, meter: &mut Meter) -> Result<Option<Value>, Stopped>;
+
+    /// The test for the table's move, if the node is worth one.
+    fn singularity(&self, _node: &Node) -> Option<Singularity> {
+        None
+    }
 
     /// The legal moves, `hint` first if it is one. If `selective`, less those proven to lose.
     fn moves(&mut self, node: &Node, hint: Option<Self::Action>, selective: bool) -> Self::Moves;
