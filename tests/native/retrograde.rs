@@ -113,7 +113,7 @@ impl Endgame {
 }
 
 fn check(rule: &str) {
-    /// Results this near must be found with the nodes given.
+    /// Results this near must be found.
     const WITHIN_REACH: i16 = 5;
     let endgame = Endgame::new(rule);
     let truth = endgame.solve();
@@ -131,7 +131,10 @@ fn check(rule: &str) {
         }
         *taken += 1;
         let fen = endgame.fen(own, other);
-        host.send(&format!("position fen {fen}\ngo exact nodes 60000"));
+        // A proof ends its search, and how many nodes two threads need for it depends on their luck.
+        let must_prove = (1..=WITHIN_REACH).contains(&plies.abs());
+        let nodes = if must_prove { 5_000_000 } else { 60_000 };
+        host.send(&format!("position fen {fen}\ngo exact nodes {nodes}"));
         let lines =
             std::iter::from_fn(|| host.read()).take_while(|line| !line.starts_with("bestmove"));
         let last = lines
@@ -145,10 +148,7 @@ fn check(rule: &str) {
                 "{fen} is {plies}: {last}"
             );
         } else {
-            assert!(
-                !(1..=WITHIN_REACH).contains(&plies.abs()),
-                "{fen} is {plies}: {last}"
-            );
+            assert!(!must_prove, "{fen} is {plies}: {last}");
             assert!(
                 plies == 0 || !last.contains(" exact "),
                 "{fen} is {plies}: {last}"

@@ -57,16 +57,20 @@ fn stage_key(position: u64, weakest: Threat, attacker: Side) -> u64 {
     position ^ mix((weakest as u64) << 33 | (attacker as u64) << 40)
 }
 
+/// In play the solver has a small share of the nodes, and the least part of its table will do.
+fn wanted_bytes(control: &Control) -> usize {
+    let is_brief = control.budget.deadline.is_some_and(|it| it < BRIEF_SEARCH);
+    if is_brief && !control.exact {
+        0
+    } else {
+        TABLE_BYTES
+    }
+}
+
 impl Solver {
     pub fn begin(&mut self, root: &Field, control: &Control) {
-        if self.table.is_none() {
-            self.table = Table::new(TABLE_BYTES).ok();
-        }
         if let Some(table) = &mut self.table {
-            // In play the solver has a small share of the nodes.
-            let is_brief =
-                !control.exact && control.budget.deadline.is_some_and(|it| it < BRIEF_SEARCH);
-            table.begin_search(if is_brief { 0 } else { TABLE_BYTES });
+            table.begin_search(wanted_bytes(control));
         }
         let is_proven = |&weakest: &Threat| {
             let key = stage_key(root.key(), weakest, root.turn());
@@ -89,6 +93,12 @@ impl Solver {
         budget: u64,
         meter: &mut Meter,
     ) -> Result<Option<Win<Square>>, Stopped> {
+        if self.table.is_none()
+            && let Ok(mut table) = Table::new(TABLE_BYTES)
+        {
+            table.begin_search(wanted_bytes(meter.control));
+            self.table = Some(table);
+        }
         let first_node = meter.total();
         while let (Some(table), Some(&weakest)) = (&self.table, STAGES.get(self.stage)) {
             let (attacker, last_node) = (field.turn(), first_node + budget);
