@@ -140,9 +140,9 @@ mod tests {
 
     #[test]
     fn a_plain_four_is_tried_only_if_it_prepares_a_four_three() {
-        // Black has closed threes on rows 2 and 6, and e4 lies between their ends e2 and e6.
+        // Black has closed threes on rows 2 and 5, and e4 lies between their ends e2 and e5.
         for (fourth_row, is_useful) in [("4x4", true), ("9", false)] {
-            let fen = format!("9/9/9/oxxx5/9/{fourth_row}/9/oxxx5/9 x");
+            let fen = format!("9/9/9/9/oxxx5/{fourth_row}/9/oxxx5/9 x");
             let empty = Position::new("gomoku size 9").unwrap();
             let position = empty.with_fen(&fen).unwrap();
             let board = position.gomoku().unwrap();
