@@ -14,6 +14,7 @@ mod protocol;
 mod record;
 mod rules;
 mod search;
+mod solve;
 mod train;
 mod wire;
 
