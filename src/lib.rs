@@ -15,6 +15,7 @@ mod record;
 mod rules;
 mod search;
 mod solve;
+mod system;
 mod train;
 mod wire;
 

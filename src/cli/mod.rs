@@ -5,6 +5,7 @@ mod bench;
 mod people;
 mod session;
 mod solve;
+mod tables;
 mod train;
 
 use std::{io, process::ExitCode};
@@ -35,6 +36,7 @@ enum Command {
     Arena(arena::Command),
     #[command(flatten)]
     Solve(solve::Command),
+    Tables(tables::Args),
     Bench(bench::Args),
     Train(train::Args),
 }
@@ -68,6 +70,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::People(command)) => people::run(command),
         Some(Command::Arena(command)) => arena::run(command),
         Some(Command::Solve(command)) => solve::run(command),
+        Some(Command::Tables(args)) => tables::run(args).map(|()| ExitCode::SUCCESS),
         Some(Command::Bench(args)) => bench::run(args).map(|()| ExitCode::SUCCESS),
         Some(Command::Train(args)) => train::run(args).map(|()| ExitCode::SUCCESS),
     };

@@ -7,6 +7,7 @@ use crate::{
     error::{Error, Result},
     rules::{GameSpec, Position},
     search::{Limits, Line, Request, StopToken, Style, Table},
+    system,
 };
 
 pub(crate) struct Searcher {
@@ -72,34 +73,12 @@ impl Searcher {
 
 fn allocate(mib: usize) -> Result<Table> {
     // The system would grant far more than it has, and kill the process once the table fills.
-    if let Some(available) = available_mib().filter(|&available| mib > available) {
+    let available = system::free_memory().map(|bytes| bytes >> 20);
+    if let Some(available) = available.filter(|&available| mib as u64 > available) {
         return Err(Error::Limit(format!(
             "Hash {mib} is more than the {available} MiB available"
         )));
     }
     Table::new(mib.saturating_mul(1 << 20))
         .map_err(|cause| Error::Limit(format!("cannot get {mib} MiB for Hash: {cause}")))
-}
-
-/// What Linux says this process can have. Other systems refuse an allocation that is too large.
-fn available_mib() -> Option<usize> {
-    let read = |path| std::fs::read_to_string(path).ok();
-    let meminfo = read("/proc/meminfo")?;
-    let line = meminfo
-        .lines()
-        .find_map(|line| line.strip_prefix("MemAvailable:"))?;
-    let free = line
-        .trim()
-        .trim_end_matches("kB")
-        .trim()
-        .parse::<u64>()
-        .ok()?
-        >> 10;
-    let container_limits = [
-        "/sys/fs/cgroup/memory.max",
-        "/sys/fs/cgroup/memory/memory.limit_in_bytes",
-    ]
-    .into_iter()
-    .filter_map(|path| Some(read(path)?.trim().parse::<u64>().ok()? >> 20));
-    container_limits.fold(free, u64::min).try_into().ok()
 }

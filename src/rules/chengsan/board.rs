@@ -135,13 +135,7 @@ impl Board {
     /// The pieces that a mill of the side to move may take.
     #[inline(always)]
     pub fn takeable(&self) -> u32 {
-        let enemy = self.pieces(self.turn.other());
-        let loose = enemy & !mill_points(self.rule, enemy);
-        if loose == 0 && !self.rule.mills_always_protect() {
-            enemy
-        } else {
-            loose
-        }
+        self.rule.takeable(self.pieces(self.turn.other()))
     }
 
     /// Visits each move that ends on one of `targets`, whether or not the game is over.

@@ -3,9 +3,11 @@
 mod board;
 mod explain;
 pub(crate) mod geometry;
+mod symmetry;
 mod text;
 
 pub(crate) use board::{Action, Board, QUIET_PLY_LIMIT};
+pub(crate) use symmetry::Symmetry;
 
 use super::Side;
 
@@ -44,8 +46,19 @@ impl Rule {
 
     /// Whether mills protect their pieces even when the side has no others.
     #[inline(always)]
-    fn mills_always_protect(self) -> bool {
+    pub fn mills_always_protect(self) -> bool {
         self == Rule::Twelve
+    }
+
+    /// Which of the `enemy` pieces a mill may take.
+    #[inline(always)]
+    pub fn takeable(self, enemy: u32) -> u32 {
+        let loose = enemy & !geometry::mill_points(self, enemy);
+        if loose == 0 && !self.mills_always_protect() {
+            enemy
+        } else {
+            loose
+        }
     }
 
     #[inline(always)]
