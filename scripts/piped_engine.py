@@ -61,7 +61,7 @@ class Engine:
         return Verdict(
             move=reply[-1].split()[1],
             mate=None if mate is None else int(mate),
-            is_proven=mate is not None or " exact " in info,
+            is_proven=mate is not None or " exact " in info or " proven " in info,
             milliseconds=int(word_after("time", info) or 0),
         )
 

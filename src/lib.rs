@@ -24,4 +24,4 @@ pub use cli::run_command_line;
 pub use engine::Engine;
 pub use error::Error;
 pub use rules::{Move, Outcome, Position, Reason, Side};
-pub use search::{Effort, Event, Limits, Line, Score, StopToken};
+pub use search::{Effort, Event, Limits, Line, Score, StopToken, Verdict};

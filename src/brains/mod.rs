@@ -13,7 +13,8 @@ pub(crate) use crate::search::vector;
 
 use crate::{
     rules::{AnyHistory, Position},
-    search::{Brain, Line, Request, Table, Team},
+    search::{Brain, Event, Line, Oracle, Request, Table, Team},
+    solve::Folder,
 };
 
 /// A team for each game. A team costs nothing until it searches.
@@ -25,11 +26,30 @@ pub(crate) struct Teams {
 }
 
 impl Teams {
-    pub fn search(&mut self, position: &Position, table: &mut Table, request: &Request) -> Line {
+    pub fn search(
+        &mut self,
+        position: &Position,
+        table: &mut Table,
+        folder: Option<&Folder>,
+        request: &Request,
+    ) -> Line {
         match &position.history {
-            AnyHistory::Gomoku(history) => self.gomoku.search(history, table, request),
-            AnyHistory::Reversi(history) => self.reversi.search(history, table, request),
-            AnyHistory::Chengsan(history) => self.chengsan.search(history, table, request),
+            AnyHistory::Gomoku(history) => self.gomoku.search(history, table, request, None),
+            AnyHistory::Reversi(history) => self.reversi.search(history, table, request, None),
+            AnyHistory::Chengsan(history) if !request.is_at_full_strength() => {
+                self.chengsan.search(history, table, request, None)
+            }
+            AnyHistory::Chengsan(history) => {
+                let tables = || folder.map_or(Ok(None), |it| it.tables(history.board().rule()));
+                let mut oracle =
+                    chengsan::MillOracle::new(history, tables().unwrap_or(None), request);
+                let oracle = oracle.as_mut().map(|it| it as &mut dyn Oracle<_>);
+                let best = self.chengsan.search(history, table, request, oracle);
+                if let Err(error) = tables() {
+                    (request.report)(Event::Fault(error));
+                }
+                best
+            }
         }
     }
 }

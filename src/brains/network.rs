@@ -6,7 +6,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-pub(crate) const WIDTH: usize = 32;
+pub(crate) const ROW_WIDTH: usize = 32;
 pub(crate) const HIDDEN: usize = 16;
 /// A row's weights are stored multiplied by this.
 pub(crate) const ROW_SCALE: f32 = 512.0;
@@ -16,28 +16,28 @@ const LARGEST_SCORE: i32 = 5000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Row(pub [i16; WIDTH]);
+pub(crate) struct Row(pub [i16; ROW_WIDTH]);
 
 impl Row {
     #[inline(always)]
     pub fn add(&mut self, other: &Row) {
-        for lane in 0..WIDTH {
+        for lane in 0..ROW_WIDTH {
             self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
         }
     }
 
     #[inline(always)]
     pub fn subtract(&mut self, other: &Row) {
-        for lane in 0..WIDTH {
+        for lane in 0..ROW_WIDTH {
             self.0[lane] = self.0[lane].wrapping_sub(other.0[lane]);
         }
     }
 }
 
-/// The layers after the sum.
-#[derive(Clone, Copy, Pod, Zeroable)]
+/// The layers after a sum of `WIDTH` lanes, a multiple of [`HIDDEN`] and at least twice it.
+#[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Head {
+pub(crate) struct Head<const WIDTH: usize> {
     pub hidden: [[f32; HIDDEN]; WIDTH],
     pub hidden_bias: [f32; HIDDEN],
     pub output: [f32; HIDDEN],
@@ -45,12 +45,18 @@ pub(crate) struct Head {
     pub direct: [f32; WIDTH],
 }
 
-impl Head {
+// SAFETY: all fields are floats, and at these widths each fills whole cache lines: no padding.
+unsafe impl Pod for Head<32> {}
+// SAFETY: as above.
+unsafe impl Pod for Head<64> {}
+
+impl<const WIDTH: usize> Head<WIDTH> {
+    /// `sum` holds the lanes multiplied by `scale`.
     #[inline(always)]
-    pub fn score(&self, sum: &Row) -> i32 {
+    pub fn score(&self, sum: &[i16; WIDTH], scale: f32) -> i32 {
         let mut inputs = [0.0; WIDTH];
-        for (input, &lane) in inputs.iter_mut().zip(&sum.0) {
-            *input = f32::from(lane) * (1.0 / ROW_SCALE);
+        for (input, &lane) in inputs.iter_mut().zip(sum) {
+            *input = f32::from(lane) * (1.0 / scale);
         }
         ((self.forward(&inputs).1 * SCORE_SCALE) as i32).clamp(-LARGEST_SCORE, LARGEST_SCORE)
     }
@@ -64,12 +70,21 @@ impl Head {
             .for_each(|input| *input = rectified(*input));
         // Two running sums halve the chain of dependent additions.
         let (mut hidden, mut second) = (self.hidden_bias, [0.0; HIDDEN]);
-        for input in 0..WIDTH / 2 {
+        // If it sees the count or what follows, the compiler turns a wide layer into narrow vectors.
+        let count = if WIDTH > ROW_WIDTH {
+            std::hint::black_box(WIDTH / 2).min(WIDTH / 2)
+        } else {
+            WIDTH / 2
+        };
+        for input in 0..count {
             let other = input + WIDTH / 2;
             for lane in 0..HIDDEN {
                 hidden[lane] += active[input] * self.hidden[input][lane];
                 second[lane] += active[other] * self.hidden[other][lane];
             }
+        }
+        if WIDTH > ROW_WIDTH {
+            (hidden, second) = std::hint::black_box((hidden, second));
         }
         let mut terms = [0.0; HIDDEN];
         for lane in 0..HIDDEN {
@@ -77,6 +92,11 @@ impl Head {
             terms[lane] = hidden[lane] * self.output[lane]
                 + inputs[lane] * self.direct[lane]
                 + inputs[lane + HIDDEN] * self.direct[lane + HIDDEN];
+        }
+        for part in 2..WIDTH / HIDDEN {
+            for (lane, term) in terms.iter_mut().enumerate() {
+                *term += inputs[part * HIDDEN + lane] * self.direct[part * HIDDEN + lane];
+            }
         }
         for half in [8, 4, 2, 1] {
             for lane in 0..half {

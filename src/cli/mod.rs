@@ -3,18 +3,20 @@
 mod arena;
 mod bench;
 mod people;
+mod prove;
 mod session;
 mod solve;
 mod tables;
 mod train;
 
-use std::{io, process::ExitCode};
+use std::{ffi::OsString, io, process::ExitCode};
 
 use clap::{Parser, builder::RangedU64ValueParser};
 
 use crate::{
-    engine::{DEFAULT_HASH_MIB, Engine, MAX_THREADS, default_threads},
+    engine::{DEFAULT_HASH_MIB, Engine, MAX_THREADS, Setting, default_threads},
     error::Result,
+    system,
 };
 
 /// An engine for Gomoku, Reversi and Cheng San Qi. With no subcommand it reads commands from stdin
@@ -37,6 +39,7 @@ enum Command {
     #[command(flatten)]
     Solve(solve::Command),
     Tables(tables::Args),
+    Prove(prove::Args),
     Bench(bench::Args),
     Train(train::Args),
 }
@@ -49,11 +52,20 @@ struct Resources {
     /// The size of the hash table
     #[arg(long, value_name = "MIB", default_value_t = DEFAULT_HASH_MIB, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     hash: usize,
+    /// The mill games' tables, or "" for none [default: those that tristone tables build makes]
+    #[arg(long, value_name = "FOLDER")]
+    tables: Option<OsString>,
 }
 
 impl Resources {
     fn engine(&self) -> Result<Engine> {
-        Engine::with_resources(self.threads.unwrap_or_else(default_threads), self.hash)
+        let threads = self.threads.unwrap_or_else(default_threads);
+        let mut engine = Engine::with_resources(threads, self.hash)?;
+        engine.apply(Setting::Tables(match &self.tables {
+            Some(named) => (!named.is_empty()).then(|| named.into()),
+            None => system::tables_folder(),
+        }))?;
+        Ok(engine)
     }
 }
 
@@ -71,6 +83,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Arena(command)) => arena::run(command),
         Some(Command::Solve(command)) => solve::run(command),
         Some(Command::Tables(args)) => tables::run(args).map(|()| ExitCode::SUCCESS),
+        Some(Command::Prove(args)) => prove::run(args).map(|()| ExitCode::SUCCESS),
         Some(Command::Bench(args)) => bench::run(args).map(|()| ExitCode::SUCCESS),
         Some(Command::Train(args)) => train::run(args).map(|()| ExitCode::SUCCESS),
     };

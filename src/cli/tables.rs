@@ -14,8 +14,12 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::thread_count;
 use crate::{
     engine::{STACK_BYTES, default_threads},
-    rules::{GameSpec, chengsan::Rule},
-    solve::{Material, Step, Table, Verdict},
+    rules::{
+        GameSpec,
+        chengsan::{Board, Rule},
+    },
+    search::Verdict,
+    solve::{Material, Step, Table, Tables},
     system,
 };
 
@@ -85,6 +89,16 @@ impl Place {
         );
         Ok(materials)
     }
+}
+
+/// Opens the tables, which must hold all that can come of `board`.
+pub(super) fn covering(folder: &Path, board: &Board) -> Result<Tables> {
+    let (tables, name) = (Tables::open(folder, board.rule())?, board.rule().name());
+    ensure!(
+        tables.cover(board),
+        "{folder:?} lacks tables for {name}: tristone tables build makes them"
+    );
+    Ok(tables)
 }
 
 fn mill_rule(text: &str) -> Result<Rule> {

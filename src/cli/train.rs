@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::{
     engine::{STACK_BYTES, default_threads},
-    rules::GameSpec,
+    rules::{GameSpec, chengsan::Board},
     train::{FitOptions, SelfPlay, generate, read_games, trainer},
 };
 
@@ -37,6 +37,12 @@ pub(super) struct Args {
     /// Start the fit from the built-in weights, and keep what they know (not for Reversi)
     #[arg(long, requires = "out")]
     refine: bool,
+    /// Fit a chengsan rule to exact results, from the tables in this folder
+    #[arg(long, value_name = "FOLDER", requires = "out")]
+    tables: Option<PathBuf>,
+    /// With --tables, the quick games that branch from each played one
+    #[arg(long, value_name = "N", default_value_t = 100, requires = "tables")]
+    branches: usize,
     /// The threads to play and fit on [default: the cores available]
     #[arg(long, value_parser = super::thread_count())]
     threads: Option<usize>,
@@ -56,6 +62,13 @@ pub(super) fn run(args: Args) -> Result<()> {
     }) {
         bail!("--out would overwrite the games in --data");
     }
+    let tables = match (&args.tables, spec) {
+        (Some(folder), GameSpec::Chengsan { rule }) => {
+            Some(super::tables::covering(folder, &Board::new(rule))?)
+        }
+        (Some(_), _) => bail!("only chengsan has tables"),
+        (None, _) => None,
+    };
     let threads = args.threads.unwrap_or_else(default_threads);
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
@@ -87,6 +100,8 @@ pub(super) fn run(args: Args) -> Result<()> {
             seed: args.seed,
             epochs: args.epochs,
             refine: args.refine,
+            tables,
+            branches: args.branches,
         },
     )?;
     fs::write(&out, weights).with_context(|| format!("cannot write {}", out.display()))

@@ -10,13 +10,15 @@ use std::{
 
 pub(crate) use options::{MAX_THREADS, OPTIONS, OptionKind, Setting, default_threads};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-pub(crate) use searcher::Searcher;
+pub(crate) use searcher::{Searcher, allocate};
 
 use crate::{
     brains,
     error::{Error, Result},
-    rules::{Position, Side},
+    rules::{GameSpec, Position, Side},
     search::{Event, Limits, Line, Request, StopToken, Style},
+    solve::Folder,
+    system,
 };
 
 pub(crate) const DEFAULT_HASH_MIB: usize = 64;
@@ -55,12 +57,15 @@ pub struct Engine {
 impl Engine {
     /// An engine with the default options. Fails only if the system refuses threads or memory.
     pub fn new() -> Result<Engine> {
-        Engine::with_resources(default_threads(), DEFAULT_HASH_MIB)
+        let mut engine = Engine::with_resources(default_threads(), DEFAULT_HASH_MIB)?;
+        engine.apply(Setting::Tables(system::tables_folder()))?;
+        Ok(engine)
     }
 
+    /// An engine without tables.
     pub(crate) fn with_resources(threads: usize, hash_mib: usize) -> Result<Engine> {
         Ok(Engine {
-            position: Position::start(crate::rules::GameSpec::GOMOKU),
+            position: Position::start(GameSpec::GOMOKU),
             style: Style {
                 threads,
                 ..Style::default()
@@ -88,8 +93,18 @@ impl Engine {
     pub fn new_game(&mut self, position: Position) {
         self.position = position;
         self.forget();
+        self.prepare_tables();
         if self.seed == 0 {
             self.random.seed(0);
+        }
+    }
+
+    /// Opens the game's tables before any clock runs. A search reports what is wrong with them.
+    fn prepare_tables(&mut self) {
+        if let GameSpec::Chengsan { rule } = self.position.spec()
+            && let Some(folder) = &self.idle_searcher().tables
+        {
+            let _ = folder.tables(rule);
         }
     }
 
@@ -126,6 +141,16 @@ impl Engine {
                 self.random.seed(seed);
             }
             Setting::StrictUndo(is_on) => self.strict_undo = is_on,
+            Setting::Book(is_on) => self.style.uses_book = is_on,
+            Setting::Tables(path) => {
+                // Hosts send each option's default back, whether or not that folder exists.
+                let open = |path| match system::tables_folder() {
+                    Some(default) if default == path => Ok(Folder::new(path)),
+                    _ => Folder::named(path),
+                };
+                self.idle_searcher().tables = path.map(open).transpose()?;
+                self.prepare_tables();
+            }
         }
         Ok(())
     }
@@ -190,7 +215,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Searches, and waits for the best line.
+    /// Searches, and waits for the best line. A damaged table is an error.
     pub fn search(&mut self, limits: &Limits) -> Result<Line> {
         if limits.infinite {
             return Err(Error::BadArgument(
@@ -199,13 +224,15 @@ impl Engine {
         }
         let (send, receive) = mpsc::channel();
         self.go(limits, StopToken::new(), move |event| {
-            if let Event::Done(best) = event {
-                let _ = send.send(best);
-            }
+            let _ = match event {
+                Event::Done(best) => send.send(Ok(best)),
+                Event::Fault(error) => send.send(Err(error)),
+                _ => Ok(()),
+            };
         })?;
         receive
             .recv()
-            .map_err(|_| Error::Limit("the search ended without a move".into()))
+            .map_err(|_| Error::Limit("the search ended without a move".into()))?
     }
 
     fn check(&self, limits: &Limits) -> Result<()> {

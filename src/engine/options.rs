@@ -1,6 +1,6 @@
 //! The engine's options: their names, ranges and defaults.
 
-use std::{num::NonZero, thread, time::Duration};
+use std::{num::NonZero, path::PathBuf, thread, time::Duration};
 
 use super::DEFAULT_HASH_MIB;
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
 pub(crate) const MAX_THREADS: usize = 1024;
 
 /// An option with a value that is in its range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Setting {
     Game(GameSpec),
     Threads(usize),
@@ -23,6 +23,9 @@ pub(crate) enum Setting {
     Level(u8),
     Seed(u64),
     StrictUndo(bool),
+    /// The mill games' tables, or none.
+    Tables(Option<PathBuf>),
+    Book(bool),
 }
 
 pub(crate) enum OptionKind {
@@ -33,8 +36,9 @@ pub(crate) enum OptionKind {
         default: fn() -> u64,
         set: fn(u64) -> Setting,
     },
-    /// Off by default.
+    Tables,
     Switch {
+        default: bool,
         set: fn(bool) -> Setting,
     },
 }
@@ -61,7 +65,7 @@ const fn number(
     }
 }
 
-pub(crate) static OPTIONS: [EngineOption; 8] = [
+pub(crate) static OPTIONS: [EngineOption; 10] = [
     EngineOption {
         name: "Game",
         kind: OptionKind::Game,
@@ -95,7 +99,19 @@ pub(crate) static OPTIONS: [EngineOption; 8] = [
     EngineOption {
         name: "StrictUndo",
         kind: OptionKind::Switch {
+            default: false,
             set: Setting::StrictUndo,
+        },
+    },
+    EngineOption {
+        name: "Tables",
+        kind: OptionKind::Tables,
+    },
+    EngineOption {
+        name: "Book",
+        kind: OptionKind::Switch {
+            default: true,
+            set: Setting::Book,
         },
     },
 ];
@@ -143,7 +159,9 @@ impl Setting {
                     .map(set)
                     .ok_or_else(|| refuse(&format!("a number from {least} to {most}")))
             }
-            OptionKind::Switch { set } => value
+            OptionKind::Tables if value.is_empty() => Ok(Setting::Tables(None)),
+            OptionKind::Tables => Ok(Setting::Tables(Some(value.into()))),
+            OptionKind::Switch { set, .. } => value
                 .to_ascii_lowercase()
                 .parse()
                 .map(set)

@@ -1,4 +1,4 @@
-//! All that searches remember: the hash table and each thread's brain.
+//! All that searches remember: the hash table, each thread's brain and the open tables.
 
 use std::time::Instant;
 
@@ -7,12 +7,14 @@ use crate::{
     error::{Error, Result},
     rules::{GameSpec, Position},
     search::{Limits, Line, Request, StopToken, Style, Table},
+    solve::Folder,
     system,
 };
 
 pub(crate) struct Searcher {
     table: Table,
     teams: Teams,
+    pub tables: Option<Folder>,
     /// Each game has table entries of its own kind, so another game starts afresh.
     game: Option<GameSpec>,
 }
@@ -22,6 +24,7 @@ impl Searcher {
         Ok(Searcher {
             table: allocate(hash_mib)?,
             teams: Teams::default(),
+            tables: None,
             game: None,
         })
     }
@@ -65,13 +68,15 @@ impl Searcher {
         {
             self.forget();
         }
-        let best = self.teams.search(position, &mut self.table, request);
+        let best = self
+            .teams
+            .search(position, &mut self.table, self.tables.as_ref(), request);
         log::debug!("{} in {}: {best:?}", position.spec(), position.fen());
         best
     }
 }
 
-fn allocate(mib: usize) -> Result<Table> {
+pub(crate) fn allocate(mib: usize) -> Result<Table> {
     // The system would grant far more than it has, and kill the process once the table fills.
     let available = system::free_memory().map(|bytes| bytes >> 20);
     if let Some(available) = available.filter(|&available| mib as u64 > available) {

@@ -40,7 +40,11 @@ pub(crate) fn in_words(score: Score, spec: GameSpec) -> String {
         Score::Exact(units) if units > 0 => format!("wins by {}", discs(score)),
         Score::Exact(_) => format!("loses by {}", -discs(score)),
         Score::Estimate(_) if spec == GameSpec::Reversi => format!("{:+.1} discs", discs(score)),
-        Score::Estimate(units) => format!("{units:+}"),
+        Score::Estimate(units) => match score.verdict() {
+            Some(_) if units > 0 => "wins".into(),
+            Some(_) => "loses".into(),
+            None => format!("{units:+}"),
+        },
     }
 }
 

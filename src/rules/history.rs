@@ -40,6 +40,10 @@ impl<G: Game> History<G> {
         &self.start
     }
 
+    pub fn played_actions(&self) -> impl Iterator<Item = G::Action> {
+        self.played.iter().map(|it| it.action)
+    }
+
     pub fn board(&self) -> &G {
         &self.board
     }

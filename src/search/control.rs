@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Arc,
+        Arc, LazyLock,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -67,7 +67,24 @@ pub(super) struct Tally {
     helpers_dismissed: AtomicBool,
 }
 
-impl Control<'_> {
+impl<'a> Control<'a> {
+    /// For work that has no limit, and nobody to report to.
+    pub fn unlimited(table: &'a Table) -> Control<'a> {
+        static NEVER: LazyLock<StopToken> = LazyLock::new(StopToken::new);
+        Control {
+            table,
+            threads: 1,
+            budget: Budget::default(),
+            exact: true,
+            selective: true,
+            node_limit: u64::MAX,
+            started: Instant::now(),
+            stop: &NEVER,
+            report: &|_| (),
+            tally: Tally::default(),
+        }
+    }
+
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }

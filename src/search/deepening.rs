@@ -1,16 +1,22 @@
 //! One thread's iterative deepening: MultiPV, reports, and when to stop.
 
-use std::iter;
+use std::{cmp::Reverse, iter};
 
 use super::{
-    ActionOf, Brain, Event, Iteration, Line, Meter, Score, Stopped, Value, Win, is_loss, is_win,
+    ActionOf, Brain, Event, Iteration, Line, MAX_DEPTH, Meter, Score, Stopped, Value, Win, is_loss,
+    is_win,
     root::{RootMove, RootSearch},
+    tiers::Counsel,
     value::plies_to_end,
     win_at,
 };
 
 /// A timed search that has proven a result looks this many passes further for a shorter win.
 const PASSES_AFTER_PROOF: u32 = 4;
+/// Once an oracle has proven the result, `exact` spends this many nodes on a line and a mate.
+const NODES_AFTER_VERDICT: u64 = 30_000;
+/// An oracle's first look, before the search has ordered the moves.
+const FIRST_ORACLE_NODES: u64 = 2000;
 
 pub(super) struct Deepening<'a, B: Brain> {
     pub brain: &'a mut B,
@@ -34,8 +40,8 @@ impl<B: Brain> Deepening<'_, B> {
     }
 
     /// Searches until a limit is reached, and returns the best line.
-    pub fn lead(mut self) -> Line {
-        let was_cut_short = self.deepen().is_err();
+    pub fn lead(mut self, oracle: Counsel<B>) -> Line {
+        let was_cut_short = self.deepen(oracle).is_err();
         if was_cut_short {
             self.avoid_known_loss();
         }
@@ -59,27 +65,20 @@ impl<B: Brain> Deepening<'_, B> {
             .find(|it| it.depth <= self.max_depth)
     }
 
-    fn find_line(&mut self, index: usize, iteration: Iteration) -> Result<(), Stopped> {
-        let moves = &mut self.moves[index..];
-        RootSearch {
-            brain: self.brain,
-            moves,
-            iteration,
-            meter: &mut self.meter,
-        }
-        .find_best()
-    }
-
-    fn deepen(&mut self) -> Result<(), Stopped> {
+    fn deepen(&mut self, mut oracle: Counsel<B>) -> Result<(), Stopped> {
         let control = self.meter.control;
         let mut last = None;
         let (mut steady_passes, mut proven_passes) = (0, 0);
+        let mut searched = 0;
+        self.consult(&mut oracle, FIRST_ORACLE_NODES)?;
         while let Some(iteration) = self.next(last) {
             if iteration.splits {
                 control.dismiss_helpers();
             }
             let (old_action, old_score) = (self.moves[0].action, self.moves[0].value.score);
+            let (was_judged, first_node) = (self.is_judged(), self.meter.total());
             self.iterate(iteration)?;
+            searched += self.meter.total() - first_node;
             let RootMove { action, value, .. } = self.moves[0];
             let is_steady = action == old_action && value.score > old_score - 2 * B::ASPIRATION;
             steady_passes = if is_steady { steady_passes + 1 } else { 0 };
@@ -93,8 +92,26 @@ impl<B: Brain> Deepening<'_, B> {
                     break;
                 }
             }
-            if self.has_used_its_time(steady_passes) {
+            let has_its_proof = control.exact && was_judged && searched > NODES_AFTER_VERDICT;
+            if has_its_proof || self.has_used_its_time(steady_passes) {
                 break;
+            }
+            if !was_judged {
+                let has_ordered = control.exact && searched > NODES_AFTER_VERDICT;
+                let nodes = match () {
+                    // A search of very few nodes must not run out of depth before the proof is done.
+                    () if control.exact && iteration.depth > MAX_DEPTH / 2 => u64::MAX,
+                    () if has_ordered => 16 * searched,
+                    () => searched / 2,
+                };
+                self.consult(&mut oracle, nodes)?;
+                if self.is_judged() {
+                    (0..self.lines)
+                        .for_each(|index| (control.report)(Event::Line(self.line(index))));
+                    if has_ordered {
+                        break;
+                    }
+                }
             }
             self.meter.poll()?;
             last = Some((iteration, value));
@@ -105,7 +122,7 @@ impl<B: Brain> Deepening<'_, B> {
     fn iterate(&mut self, iteration: Iteration) -> Result<(), Stopped> {
         (0..self.lines).try_for_each(|index| self.find_line(index, iteration))?;
         if self.lines > 1 {
-            self.moves[..self.lines].sort_by_key(|it| -it.value.score);
+            self.moves[..self.lines].sort_by_key(|it| Reverse((it.known.tier(), it.value.score)));
         }
         match is_loss(self.moves[0].value.score) {
             _ if !self.meter.control.selective => {}
@@ -189,8 +206,9 @@ impl<B: Brain> Deepening<'_, B> {
         let control = self.meter.control;
         let elapsed = control.elapsed();
         let survivors = self.moves.iter().filter(|it| !it.is_lost).count();
-        let is_forced =
-            self.moves.len() == 1 || (survivors == 1 && !is_win(self.moves[0].value.score));
+        let is_settled = self.is_judged() && self.peers(0) == 1;
+        let is_forced = self.moves.len() == 1
+            || ((survivors == 1 || is_settled) && !is_win(self.moves[0].value.score));
         if is_forced && self.lines == 1 && !control.exact {
             return control
                 .budget
@@ -211,7 +229,8 @@ impl<B: Brain> Deepening<'_, B> {
 
     /// If time ran out just after the favourite was refuted, any untried move is better.
     fn avoid_known_loss(&mut self) {
-        let Self { moves, .. } = self;
+        let peers = self.peers(0);
+        let moves = &mut self.moves[..peers];
         let (value, depth) = (moves[0].value, moves[0].depth);
         if !value.is_decisive()
             && let Some(index @ 1..) = moves.iter().position(|it| !it.is_lost)
@@ -226,11 +245,17 @@ impl<B: Brain> Deepening<'_, B> {
     fn line(&mut self, index: usize) -> Line {
         self.meter.hand_in();
         let root = &self.moves[index];
+        let score = match (Score::of(root.value), self.judged_score(index)) {
+            (score @ Score::Mate(_), _) | (score, None) => score,
+            (_, Some(0)) => Score::Exact(0),
+            (_, Some(score)) => Score::Estimate(score),
+        };
         Line {
             rank: index + 1,
             depth: root.depth.max(1),
             selective_depth: (self.meter.deepest_ply as u32).max(root.depth).max(1),
-            score: Score::of(root.value),
+            score,
+            proven: score.verdict(),
             moves: iter::once(&root.action)
                 .chain(&root.continuation)
                 .map(|&it| it.into())

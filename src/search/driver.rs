@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::{
-    ActionOf, Brain, Control, Event, Limits, Line, MAX_DEPTH, Meter, Score, StopToken, Table,
-    clock::Budget, deepening::Deepening, root::RootMove,
+    ActionOf, Brain, Control, Event, Limits, Line, MAX_DEPTH, Meter, Oracle, Score, StopToken,
+    Table, clock::Budget, deepening::Deepening, root::RootMove,
 };
-use crate::rules::{Game, History, Move};
+use crate::rules::{Game, History, Move, Side};
 
 pub(crate) const MAX_LEVEL: u8 = 10;
 
@@ -19,6 +19,8 @@ pub(crate) struct Style {
     pub level: u8,
     /// Whether to choose at random among near-equal moves.
     pub varies: bool,
+    /// Whether timed searches may move from a book.
+    pub uses_book: bool,
     /// Off only to check the search against plain negamax.
     pub selective: bool,
 }
@@ -31,6 +33,7 @@ impl Default for Style {
             move_overhead: Duration::from_millis(10),
             level: MAX_LEVEL,
             varies: false,
+            uses_book: true,
             selective: true,
         }
     }
@@ -46,6 +49,29 @@ pub(crate) struct Request<'a> {
     pub report: &'a (dyn Fn(Event) + Sync),
 }
 
+impl Request<'_> {
+    fn level(&self) -> u8 {
+        if self.limits.infinite || self.limits.exact {
+            MAX_LEVEL
+        } else {
+            self.style.level
+        }
+    }
+
+    /// Lower levels are to be beatable, so they know nothing of tables and books.
+    pub fn is_at_full_strength(&self) -> bool {
+        self.level() == MAX_LEVEL && self.style.selective
+    }
+
+    pub fn may_use_book(&self, mover: Side) -> bool {
+        let Request { limits, style, .. } = *self;
+        let is_timed = Budget::new(limits, mover, Duration::ZERO, 0.0)
+            .deadline
+            .is_some();
+        style.uses_book && style.level == MAX_LEVEL && style.multi_pv == 1 && is_timed
+    }
+}
+
 /// The brains of one game, one for each thread, with what they remember between moves.
 #[derive(Default)]
 pub(crate) struct Team<B> {
@@ -59,14 +85,11 @@ impl<B: Brain> Team<B> {
         history: &History<B::Game>,
         table: &mut Table,
         request: &Request,
+        oracle: Option<&mut dyn Oracle<ActionOf<B>>>,
     ) -> Line {
         let Request { limits, style, .. } = *request;
         let board = history.board();
-        let level = if limits.infinite || limits.exact {
-            MAX_LEVEL
-        } else {
-            style.level
-        };
+        let level = request.level();
         let handicap = B::LADDER.get(usize::from(level).wrapping_sub(1));
         let threads = if level == MAX_LEVEL { style.threads } else { 1 };
         let node_limit = limits
@@ -127,7 +150,7 @@ impl<B: Brain> Team<B> {
         let max_depth = depths.min().unwrap_or(MAX_DEPTH).max(1);
 
         let (control, actions) = (&control, &actions);
-        let mut lead = |moves| {
+        let lead = |moves| {
             let best = Deepening {
                 brain: &mut **brain,
                 moves,
@@ -135,7 +158,7 @@ impl<B: Brain> Team<B> {
                 lines,
                 max_depth,
             }
-            .lead();
+            .lead(oracle);
             control.dismiss_helpers();
             best
         };
@@ -182,6 +205,7 @@ fn blocker_line<B: Brain>(
         depth: 1,
         selective_depth: 1,
         score: Score::Estimate(B::evaluate(history.board())),
+        proven: None,
         moves: vec![choice],
         effort: control.effort(),
     };

@@ -2,8 +2,12 @@
 
 use std::time::Duration;
 
-use super::value::{Value, plies_to_end};
-use crate::rules::Move;
+use super::{
+    Verdict,
+    oracle::is_proven_score,
+    value::{Value, plies_to_end},
+};
+use crate::{error::Error, rules::Move};
 
 /// A score for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +27,15 @@ impl Score {
             Some(plies) => Score::Mate(plies * value.score.signum()),
             None if value.is_exact() => Score::Exact(value.score),
             None => Score::Estimate(value.score),
+        }
+    }
+
+    pub(crate) fn verdict(self) -> Option<Verdict> {
+        match self {
+            Score::Estimate(score) if !is_proven_score(score) => None,
+            Score::Estimate(proven) | Score::Exact(proven) | Score::Mate(proven) => {
+                Some(Verdict::ALL[(proven.signum() + 1) as usize])
+            }
         }
     }
 }
@@ -57,6 +70,9 @@ pub struct Line {
     pub selective_depth: u32,
     /// The score of the first move.
     pub score: Score,
+    /// The first move's result, if that is proven. Where no bound on the length of a win or a loss
+    /// is known, `score` stays an estimate.
+    pub proven: Option<Verdict>,
     /// Never empty.
     pub moves: Vec<Move>,
     /// The work done when it was found.
@@ -71,6 +87,8 @@ pub enum Event {
     Line(Line),
     /// A sign of life, at least once a second.
     Progress(Effort),
+    /// A table is damaged or cannot be read. The search has done without it.
+    Fault(Error),
     /// The search has ended, and the first move of this line is its choice. Always the last event.
     Done(Line),
 }

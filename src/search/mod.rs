@@ -6,19 +6,25 @@ mod deepening;
 mod driver;
 mod event;
 mod limits;
+mod oracle;
 pub(crate) mod pvs;
 mod root;
 mod table;
+mod tiers;
 mod value;
 pub(crate) mod vector;
+mod verdict;
 
 pub use control::StopToken;
 pub(crate) use control::{Control, Meter, Stopped};
 pub(crate) use driver::{MAX_LEVEL, Request, Style, Team};
 pub use event::{Effort, Event, Line, Score};
 pub use limits::Limits;
+pub(crate) use oracle::{Known, Oracle};
 pub(crate) use table::{Entry, Table};
 pub(crate) use value::{Certainty, INFINITY, Value, Window, is_loss, is_win, loss_at, win_at};
+pub(crate) use verdict::Bounds;
+pub use verdict::Verdict;
 
 use crate::rules::{Game, History};
 

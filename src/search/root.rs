@@ -1,7 +1,8 @@
 //! The root of the search: its moves, and the aspiration search for the best of them.
 
 use super::{
-    ActionOf, Brain, Certainty, INFINITY, Iteration, Meter, Stopped, Value, Window, is_loss, is_win,
+    ActionOf, Brain, Certainty, INFINITY, Iteration, Known, Meter, Stopped, Value, Window, is_loss,
+    is_win,
 };
 
 /// Shallower scores swing too much for a narrow window to pay.
@@ -17,6 +18,7 @@ pub(super) struct RootMove<A> {
     pub depth: u32,
     pub continuation: Vec<A>,
     pub is_lost: bool,
+    pub known: Known,
 }
 
 impl<A> RootMove<A> {
@@ -29,6 +31,7 @@ impl<A> RootMove<A> {
             depth: 0,
             continuation: Vec::new(),
             is_lost: false,
+            known: Known::NOTHING,
         }
     }
 }

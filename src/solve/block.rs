@@ -73,6 +73,9 @@ pub(super) struct Block<'a> {
 impl Block<'_> {
     #[inline(always)]
     pub fn verdict(&self, minor: u32) -> Verdict {
+        if let [usual] = *self.bytes {
+            return Entry(usual).verdict();
+        }
         self.code(self.rank(minor)).verdict()
     }
 

@@ -28,6 +28,28 @@ impl Format {
     pub fn first_line(&self) -> String {
         format!("tristone {} {}\n", self.name, self.version)
     }
+
+    /// Where the content of `file` lies, or what is wrong with the file.
+    pub fn content(&self, file: &[u8]) -> Result<Range<usize>, String> {
+        let (Format { name, version }, first_line) = (self, self.first_line());
+        if !file.starts_with(format!("tristone {name} ").as_bytes()) {
+            return Err(format!("is not a Tristone {name}"));
+        }
+        if !file.starts_with(first_line.as_bytes()) {
+            return Err(format!(
+                "is not of version {version}, which this program reads"
+            ));
+        }
+        let length = file.last_chunk().map(|&it| u64::from_le_bytes(it) as usize);
+        let fits = |&length: &usize| {
+            (first_line.len()..file.len()).contains(&length)
+                && file.len() == length + 4 * length.div_ceil(PAGE) + 8
+        };
+        let length = length
+            .filter(fits)
+            .ok_or("is cut short or damaged at its end")?;
+        Ok(first_line.len()..length)
+    }
 }
 
 pub(super) struct CheckedFile {
@@ -62,28 +84,15 @@ impl CheckedFile {
         // SAFETY: these files are replaced by renaming, and never changed in place.
         let map = File::open(path).and_then(|file| unsafe { Mmap::map(&file) });
         let map = map.map_err(|cause| file_error(path, format_args!("cannot be read: {cause}")))?;
-        let (name, first_line) = (format.name, format.first_line());
-        if !map.starts_with(format!("tristone {name} ").as_bytes()) {
-            return Err(file_error(path, format_args!("is not a Tristone {name}")));
-        }
-        if !map.starts_with(first_line.as_bytes()) {
-            let version = format.version;
-            let cause = format_args!("is not of version {version}, which this program reads");
-            return Err(file_error(path, cause));
-        }
-        let length = map.last_chunk().map(|&it| u64::from_le_bytes(it) as usize);
-        let fits = |&length: &usize| {
-            (first_line.len()..map.len()).contains(&length)
-                && map.len() == length + 4 * length.div_ceil(PAGE) + 8
-        };
-        let Some(length) = length.filter(fits) else {
-            return Err(file_error(path, "is cut short or damaged at its end"));
-        };
+        let content = format.content(&map);
+        let content = content.map_err(|cause| file_error(path, cause))?;
         Ok(CheckedFile {
             path: path.into(),
             map,
-            content: first_line.len()..length,
-            is_checked: (0..length.div_ceil(PAGE)).map(|_| false.into()).collect(),
+            is_checked: (0..content.end.div_ceil(PAGE))
+                .map(|_| false.into())
+                .collect(),
+            content,
         })
     }
 

@@ -8,7 +8,7 @@ use super::{
     FitOptions, PlayedGame, Trainer,
     optimiser::Factored,
     policy::{self, Choice},
-    value::{self, Design, Sample},
+    value::{self, Design},
 };
 use crate::{
     brains::{
@@ -20,7 +20,7 @@ use crate::{
             shape::Shape,
             weights::{ROLES, Weights, role, weights},
         },
-        network::Row,
+        network::{ROW_SCALE, Row},
     },
     rules::{AnyHistory, GameSpec, Move, Point, Position},
     search::Score,
@@ -151,6 +151,22 @@ fn choice(field: &Field, played: Move) -> Option<Choice<5>> {
     (candidates.len() > 1).then(|| candidates.into())
 }
 
+struct Sample {
+    features: Box<[(u16, u16)]>,
+    target: f32,
+}
+
+impl value::Sample for Sample {
+    #[inline(always)]
+    fn list_features(&self, _: &mut fastrand::Rng, features: &mut Vec<(u16, u16)>) {
+        features.extend(&self.features);
+    }
+
+    fn target(&self) -> f32 {
+        self.target
+    }
+}
+
 fn lessons(game: &PlayedGame, with_choices: bool) -> Result<(Vec<Sample>, Vec<Choice<5>>)> {
     let (mut movers, mut features, mut choices) = (Vec::new(), Vec::new(), Vec::new());
     let end = game.replay(|position, played, score| {
@@ -227,13 +243,21 @@ impl Trainer for GomokuTrainer {
             choices[usize::from(game.is_held_out())].extend(lesson.1);
         }
 
+        let unscaled = |row: &Row| row.0.map(|weight| f32::from(weight) / ROW_SCALE);
         let design = Design {
             factors: value_factors(),
             row_rate: 0.15,
+            row_limit: f32::from(i16::MAX) / ROW_SCALE,
+            batch: 2048,
             epochs: 8,
-            built_in: (built_in_rows(), weights().head),
+            built_in: (
+                built_in_rows().iter().map(unscaled).collect(),
+                weights().head,
+            ),
         };
         let (rows, head) = value::fit(design, samples, options);
+        let quantised = |row: [f32; _]| Row(row.map(|it| (it * ROW_SCALE).round() as i16));
+        let rows: Vec<Row> = rows.into_iter().map(quantised).collect();
         let mut weights = Box::new(Weights {
             head,
             ..Weights::zeroed()

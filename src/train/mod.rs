@@ -1,5 +1,7 @@
 //! Training: self-play games, kept in a resumable file, and weights fitted to them.
 
+mod book;
+mod branches;
 mod chengsan;
 mod games;
 mod gomoku;
@@ -12,12 +14,14 @@ mod value;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
+pub(crate) use book::write_book;
 pub(crate) use games::{PlayedGame, read_games};
 pub(crate) use selfplay::{SelfPlay, generate};
 
 use crate::{
     rules::{GameSpec, Position},
     search::Limits,
+    solve::Tables,
 };
 
 pub(crate) struct FitOptions {
@@ -26,6 +30,10 @@ pub(crate) struct FitOptions {
     pub epochs: Option<u32>,
     /// Whether to start from the weights that are built in.
     pub refine: bool,
+    /// The mill games' tables, to take exact results from.
+    pub tables: Option<Tables>,
+    /// The quick games that branch from each played one, where there are tables.
+    pub branches: usize,
 }
 
 impl FitOptions {
@@ -80,7 +88,7 @@ fn play_randomly(position: &mut Position, plies: usize, random: &mut fastrand::R
 }
 
 /// A bar on a terminal, and nothing elsewhere.
-fn progress_bar(length: u64, what: &'static str) -> ProgressBar {
+pub(crate) fn progress_bar(length: u64, what: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len}, {eta} left");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(length).with_style(style).with_prefix(what)

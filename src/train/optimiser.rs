@@ -16,6 +16,7 @@ impl Adam {
     }
 
     /// Moves `values` against `gradient`, shrinks them by `decay`, and zeroes the gradient.
+    #[inline(always)]
     pub fn step(&mut self, values: &mut [f32], gradient: &mut [f32], rate: f32, decay: f32) {
         /// Against a batch's summed gradient. It keeps a feature seen once from leaping.
         const DAMPING: f32 = 0.02;
@@ -51,6 +52,8 @@ pub(super) struct Factored<const N: usize> {
     factor_gradient: Vec<[f32; N]>,
     pub rows: Vec<[f32; N]>,
     pub gradient: Vec<[f32; N]>,
+    /// No weight of a row is larger than this.
+    pub limit: f32,
     adam: Adam,
 }
 
@@ -74,6 +77,7 @@ impl<const N: usize> Factored<N> {
             factor_gradient: vec![[0.0; N]; factors.len()],
             adam: Adam::new(factors.len() * N),
             factors,
+            limit: f32::MAX,
             rows: vec![[0.0; N]; factors_of.len()],
             gradient: vec![[0.0; N]; factors_of.len()],
             factors_of,
@@ -89,22 +93,27 @@ impl<const N: usize> Factored<N> {
         self.compose();
     }
 
+    #[inline(always)]
     fn compose(&mut self) {
-        self.rows.copy_from_slice(&self.base);
-        for (row, factors) in self.rows.iter_mut().zip(&self.factors_of) {
-            factors
-                .iter()
-                .for_each(|&factor| add_scaled(row, &self.factors[factor], 1.0));
+        for ((row, base), factors) in self.rows.iter_mut().zip(&self.base).zip(&self.factors_of) {
+            let mut sum = *base;
+            for &factor in factors {
+                add_scaled(&mut sum, &self.factors[factor], 1.0);
+            }
+            for (weight, sum) in row.iter_mut().zip(sum) {
+                *weight = sum.clamp(-self.limit, self.limit);
+            }
         }
     }
 
+    #[inline(always)]
     pub fn step(&mut self, rate: f32, decay: f32) {
         for (slope, factors) in self.gradient.iter_mut().zip(&self.factors_of) {
             let slope = std::mem::replace(slope, [0.0; N]);
             if slope != [0.0; N] {
-                factors
-                    .iter()
-                    .for_each(|&factor| add_scaled(&mut self.factor_gradient[factor], &slope, 1.0));
+                for &factor in factors {
+                    add_scaled(&mut self.factor_gradient[factor], &slope, 1.0);
+                }
             }
         }
         self.adam.step(

@@ -5,13 +5,12 @@ use crate::rules::{
     chengsan::{
         Board, Rule,
         geometry::{
-            ALL_POINTS, CORNERS, MIDPOINTS, mill_points, neighbours, pairs_across, pairs_along,
-            steps,
+            ALL_POINTS, CORNERS, MIDDLE_SQUARE, MIDPOINTS, mill_points, neighbours, pairs_across,
+            pairs_along, steps,
         },
     },
 };
 
-const MIDDLE_SQUARE: u32 = 0x00_ff00;
 const COUNTS_A_SIDE: usize = 12;
 /// Each count is one of this many features. Larger counts share the last.
 pub(crate) const COUNT_VALUES: usize = 16;

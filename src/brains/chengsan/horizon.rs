@@ -77,15 +77,15 @@ impl Horizon<'_, '_> {
     }
 
     #[inline(always)]
-    fn search_after(
+    pub fn search_after(
         &mut self,
         board: &Board,
-        capture: Action,
+        action: Action,
         ply: usize,
         window: Window,
     ) -> Result<i32, Stopped> {
         self.meter.tick()?;
-        let next = board.after(capture);
+        let next = board.after(action);
         let (sign, window) = if next.turn() == board.turn() {
             (1, window)
         } else {

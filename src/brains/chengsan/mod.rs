@@ -2,11 +2,16 @@
 
 pub(crate) mod eval;
 pub(crate) mod features;
+mod guide;
 mod horizon;
+mod oracle;
+pub(crate) mod patterns;
 mod picker;
-mod symmetry;
+pub(crate) mod policy;
 mod tree;
 
+pub(crate) use guide::ProofGuide;
+pub(crate) use oracle::{BOOK, MillOracle};
 use tree::ChengsanTree;
 
 use crate::{

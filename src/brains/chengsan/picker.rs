@@ -1,10 +1,14 @@
-//! Orders a node's moves: the table's move, captures, blocks, and then by what has refuted before.
+//! Orders a node's moves: the table's move, captures, blocks, and then by the trained policy and
+//! by what has refuted before.
 
 use arrayvec::ArrayVec;
 
-use super::features::closable;
+use super::{features::closable, policy::Policy};
 use crate::{
-    brains::ordering::{bring_best_forward, nudge},
+    brains::{
+        ordering::{bring_best_forward, nudge},
+        tunable::tunables,
+    },
     rules::{
         Game,
         chengsan::{
@@ -16,12 +20,23 @@ use crate::{
 };
 
 /// Above what any position has: twelve pieces, each with three slides that could each take twelve.
-const MOST_MOVES: usize = 432;
+pub(super) const MOST_MOVES: usize = 432;
 const HINT: i32 = 30_000;
 const CAPTURE: i32 = 20_000;
-const BLOCK: i32 = 10_000;
-const KILLER: i32 = 8_000;
+const BLOCK: i32 = 12_000;
+const KILLER: i32 = 9_000;
 const FULL_HISTORY: i32 = 4096;
+
+tunables! {
+    mill_policy_weight = 32;
+    mill_victim_weight = 16;
+}
+
+/// What the policy adds to a move's history.
+#[inline(always)]
+fn prior(policy: &Policy, action: Action) -> i32 {
+    (mill_policy_weight() * policy.logit(action)).clamp(-FULL_HISTORY, FULL_HISTORY)
+}
 
 pub(crate) struct Moves {
     /// How many of the ply's list have been handed out.
@@ -102,6 +117,7 @@ impl Picker {
         ply.to_block = threats(board, board.pieces(board.turn().other()));
         ply.choice = choice(board);
         ply.list.clear();
+        let policy = Policy::of(board);
         let remembered = 1 << ply.killer.to() | 1 << hint.unwrap_or(ply.killer).to();
         let urgent = threats(board, board.pieces(board.turn())) | ply.to_block | remembered;
         board.for_each_action(
@@ -109,14 +125,18 @@ impl Picker {
             #[inline(always)]
             |action| {
                 let learned = i32::from(history[history_index(action)]);
+                let prior = prior(&policy, action);
                 let rank = match () {
                     () if hint == Some(action) => HINT,
                     () if action.is_capture() => {
-                        CAPTURE + 64 * victim_rank(board, action) + learned / 64
+                        CAPTURE
+                            + mill_victim_weight() * victim_rank(board, action)
+                            + prior / 2
+                            + learned / 64
                     }
-                    () if ply.to_block >> action.to() & 1 == 1 => BLOCK + learned / 4,
+                    () if ply.to_block >> action.to() & 1 == 1 => BLOCK + (learned + prior) / 4,
                     () if action == ply.killer => KILLER,
-                    () => learned,
+                    () => learned + prior,
                 };
                 ply.list.push(rank << 16 | i32::from(action.0));
             },
@@ -141,12 +161,13 @@ impl Picker {
     pub fn next(&mut self, moves: &mut Moves, board: &Board, ply: usize) -> Option<Action> {
         let list = &mut self.plies[ply].list;
         if moves.used == list.len() {
-            let history = &self.history[board.turn().index()];
+            let (history, policy) = (&self.history[board.turn().index()], Policy::of(board));
             board.for_each_action(
                 std::mem::take(&mut moves.unlisted),
                 #[inline(always)]
                 |action| {
-                    list.push(i32::from(history[history_index(action)]) << 16 | i32::from(action.0))
+                    let rank = i32::from(history[history_index(action)]) + prior(&policy, action);
+                    list.push(rank << 16 | i32::from(action.0))
                 },
             );
             if moves.used == list.len() {

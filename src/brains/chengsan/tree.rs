@@ -4,13 +4,12 @@ use super::{
     eval::ScoreCache,
     horizon::{Horizon, PATH_DRAW, shown_result},
     picker::{Moves, Picker},
-    symmetry::{Symmetry, shared_key},
 };
 use crate::{
     brains::tunable::tunables,
     rules::{
         Game, History, Side,
-        chengsan::{Action, Board, QUIET_PLY_LIMIT, Rule},
+        chengsan::{Action, Board, QUIET_PLY_LIMIT, Rule, Symmetry},
         mix,
     },
     search::{
@@ -32,6 +31,8 @@ tunables! {
 const COST_BY_CHOICE: [i32; 6] = [PLY, 3, 9, 12, 14, 15];
 /// Futility and move counts prune only this near the horizon.
 const DEEPEST_PRUNING: i32 = 8 * PLY;
+/// With more pieces than this, a position is too seldom reached in two orientations to share a key.
+const MOST_FOLDED: u32 = 5;
 
 #[derive(Clone, Copy)]
 struct Frame {
@@ -55,7 +56,13 @@ pub(crate) struct ChengsanTree {
 impl Frame {
     #[inline(always)]
     fn new(board: Board) -> Frame {
-        let (key, to_stored) = shared_key(&board);
+        let stones = board.pieces(Side::P1) | board.pieces(Side::P2);
+        let (key, to_stored) = if board.is_placing() && stones.count_ones() <= MOST_FOLDED {
+            let (code, to_stored) = board.oriented_code();
+            (mix(code), to_stored)
+        } else {
+            (board.key(), Symmetry::default())
+        };
         Frame {
             board,
             key,

@@ -4,7 +4,10 @@ use super::{
     field::Field,
     weights::{role, weights},
 };
-use crate::{brains::network::Row, rules::Side};
+use crate::{
+    brains::network::{ROW_SCALE, Row},
+    rules::Side,
+};
 
 #[derive(Default)]
 pub(super) struct Evaluator {
@@ -50,6 +53,6 @@ impl Evaluator {
             }
             sums.push(sum);
         }
-        weights().head.score(&sum)
+        weights().head.score(&sum.0, ROW_SCALE)
     }
 }

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{pattern::PATTERNS, policy::POLICY_FEATURES};
 use crate::{
     brains::{
-        network::{Head, Row},
+        network::{Head, ROW_WIDTH, Row},
         tunable::trained_weights,
     },
     rules::{Side, gomoku::Rule},
@@ -31,7 +31,7 @@ pub(crate) struct Weights {
     pub rows: [[[Row; 2]; PATTERNS]; ROLES],
     /// By the role of the side to move.
     pub biases: [Row; ROLES],
-    pub head: Head,
+    pub head: Head<ROW_WIDTH>,
     pub policy: [i16; POLICY_FEATURES.next_multiple_of(32)],
 }
 

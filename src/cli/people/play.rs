@@ -228,8 +228,10 @@ impl Table {
             }
             if let Ok(event) = events.recv_timeout(keys::GLANCE) {
                 ticker.show(&event, self.position().spec());
-                if let Event::Done(best) = event {
-                    return Ok(best);
+                match event {
+                    Event::Done(best) => return Ok(best),
+                    Event::Fault(error) => show(&format!("{error}.")),
+                    _ => {}
                 }
             }
         }

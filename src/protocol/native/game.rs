@@ -8,6 +8,7 @@ use crate::{
     record::{Loaded, Record, text::one_line},
     rules::{GameSpec, Move, Passes, Position, Side},
     search::{Event, Limits, StopToken},
+    system,
     wire::native::{Command, NAME_OPTIONS, Query, Undo, reply},
 };
 
@@ -135,13 +136,14 @@ impl Game {
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        let value = if value == EMPTY { "" } else { value };
         let joined: String = name.split_whitespace().collect();
         if let Some(side) = NAME_OPTIONS
             .iter()
             .position(|it| it.eq_ignore_ascii_case(&joined))
         {
             for names in self.loaded_names.iter_mut().chain([&mut self.names]) {
-                names[side] = one_line(if value == EMPTY { "" } else { value });
+                names[side] = one_line(value);
             }
             return Ok(());
         }
@@ -195,7 +197,11 @@ fn handshake(last_word: &str) -> String {
                     most.min(i32::MAX as u64)
                 )
             }
-            OptionKind::Switch { .. } => "check default false".into(),
+            OptionKind::Switch { default, .. } => format!("check default {default}"),
+            OptionKind::Tables => {
+                let folder = system::tables_folder().unwrap_or_else(|| EMPTY.into());
+                format!("string default {}", folder.display())
+            }
         };
         lines.push(format!("option name {} type {kind}", option.name));
     }

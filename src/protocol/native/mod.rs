@@ -149,6 +149,12 @@ impl Session {
             Message::Search(Event::Line(_) | Event::Progress(_)) if self.screen.is_some() => {}
             Message::Search(Event::Line(line)) => say(&reply::info(&line))?,
             Message::Search(Event::Progress(effort)) => say(&reply::progress(&effort))?,
+            Message::Search(Event::Fault(error)) => {
+                say(&reply::error(&error))?;
+                if self.is_strict {
+                    return Err(Exit(ExitCode::FAILURE));
+                }
+            }
             Message::Search(Event::Done(best)) => self.finish_search(best)?,
             Message::Perft(line, is_last) => {
                 self.job.take_if(|_| is_last);

@@ -26,6 +26,7 @@ pub(crate) struct Ticker {
 impl Ticker {
     pub fn show(&mut self, event: &Event, spec: GameSpec) {
         let effort = match event {
+            Event::Fault(_) => return,
             Event::Progress(effort) => *effort,
             Event::Line(line) | Event::Done(line) => {
                 match self.lines.get_mut(line.rank - 1) {

@@ -1,7 +1,7 @@
 //! A mill-game position and its rules.
 
 use super::{
-    Rule, explain,
+    Rule, Symmetry, explain,
     geometry::{ALL_POINTS, bit_at, mill_points, neighbours, point},
     text,
 };
@@ -82,6 +82,17 @@ impl Board {
         }
     }
 
+    /// With `p1` to move.
+    #[cfg(test)]
+    pub fn set_up(rule: Rule, pieces: [u32; 2], hands: [u8; 2], quiet_plies: u16) -> Board {
+        Board {
+            pieces,
+            hands,
+            quiet_plies,
+            ..Board::new(rule)
+        }
+    }
+
     #[inline(always)]
     pub fn rule(&self) -> Rule {
         self.rule
@@ -102,13 +113,62 @@ impl Board {
         self.hands[side.index()]
     }
 
-    /// The rule, the hands and the turn, on an empty board.
     #[inline(always)]
-    pub fn without_pieces(&self) -> Board {
+    pub fn placements_left(&self) -> u8 {
+        self.hands[0] + self.hands[1]
+    }
+
+    /// The same position, as if a piece had just been taken.
+    pub fn with_fresh_count(&self) -> Board {
         Board {
-            pieces: [0; 2],
+            quiet_plies: 0,
             ..*self
         }
+    }
+
+    pub fn image(&self, symmetry: Symmetry) -> Board {
+        Board {
+            pieces: self.pieces.map(|it| symmetry.points(it)),
+            markers: symmetry.points(self.markers),
+            ..*self
+        }
+    }
+
+    /// 59 bits that spell the position, less its quiet count.
+    #[inline(always)]
+    pub fn spelling(&self) -> u64 {
+        let (first, second) = (self.pieces[0] | self.markers, self.pieces[1] | self.markers);
+        let hands = u64::from(self.hands[0]) << 4 | u64::from(self.hands[1]);
+        let state = (self.rule as u64) << 9 | hands << 1 | self.turn as u64;
+        state << 48 | u64::from(first) << 24 | u64::from(second)
+    }
+
+    /// The least spelling of the position's images, and the way to that image.
+    #[inline(always)]
+    pub fn oriented_code(&self) -> (u64, Symmetry) {
+        let (first, second) = (self.pieces[0] | self.markers, self.pieces[1] | self.markers);
+        let (points, symmetry) = Symmetry::least_pair(first, second);
+        (self.spelling() >> 48 << 48 | points, symmetry)
+    }
+
+    /// What a position shares with its images, and with no other.
+    #[inline(always)]
+    pub fn code(&self) -> u64 {
+        self.oriented_code().0
+    }
+
+    /// The position that a code spells, if that is one from the placing phase.
+    pub fn from_code(code: u64) -> Option<Board> {
+        let (first, second) = ((code >> 24) as u32 & ALL_POINTS, code as u32 & ALL_POINTS);
+        let board = Board {
+            pieces: [first & !second, second & !first],
+            markers: first & second,
+            hands: [(code >> 53) as u8 & 15, (code >> 49) as u8 & 15],
+            quiet_plies: 0,
+            turn: Side::BOTH[(code >> 48) as usize & 1],
+            rule: *Rule::ALL.get((code >> 57) as usize)?,
+        };
+        (board.is_placing() && text::flaw(&board).is_none()).then_some(board)
     }
 
     /// Pieces on the board and in hand.

@@ -9,6 +9,7 @@ use crate::rules::Point;
 pub(crate) const ALL_POINTS: u32 = 0xff_ffff;
 pub(crate) const CORNERS: u32 = 0x55_5555;
 pub(crate) const MIDPOINTS: u32 = 0xaa_aaaa;
+pub(crate) const MIDDLE_SQUARE: u32 = 0x00_ff00;
 
 pub(crate) const fn point(bit: u8) -> Point {
     const CLOCKWISE: [(i8, i8); 8] = [

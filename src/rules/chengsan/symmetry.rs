@@ -40,6 +40,10 @@ impl Symmetry {
         (0..Self::COUNT as u8).map(Symmetry)
     }
 
+    pub fn random(random: &mut fastrand::Rng) -> Symmetry {
+        Symmetry(random.u8(..Self::COUNT as u8))
+    }
+
     #[inline(always)]
     pub const fn point(self, bit: u8) -> u8 {
         if bit == Action::NOWHERE {

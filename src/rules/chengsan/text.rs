@@ -86,7 +86,7 @@ fn count<T: std::str::FromStr>(word: &str, what: &str) -> Result<T> {
         .map_err(|_| fen::bad(format!("{what} is a small number, not {}", quoted(word))))
 }
 
-fn flaw(board: &Board) -> Option<String> {
+pub(super) fn flaw(board: &Board) -> Option<String> {
     let name = |side| board.spec().side_name(side);
     let most = u32::from(board.rule.pieces_each());
     if let Some(side) = Side::BOTH

@@ -3,7 +3,8 @@
 mod record;
 mod tree;
 
-use record::{Bound, Record};
+use record::Bound;
+pub(crate) use record::Record;
 pub(crate) use tree::{Node, Plan, Prune, Singularity, Tree};
 
 use super::{Certainty, Meter, Stopped, Value, Window, loss_at, vector, win_at};

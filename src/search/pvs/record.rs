@@ -8,7 +8,7 @@ const DEPTH_BITS: u32 = 12;
 const PROOF_WORTH: i32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bound {
+pub(crate) enum Bound {
     None,
     Lower,
     Upper,
@@ -16,7 +16,7 @@ pub(super) enum Bound {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Record {
+pub(crate) struct Record {
     pub action: Option<u16>,
     pub score: i32,
     pub depth: i32,
@@ -25,6 +25,18 @@ pub(super) struct Record {
 }
 
 impl Record {
+    /// Holds a solver's `bits` in place of a move, and is as dear as a search of `plies`.
+    #[inline(always)]
+    pub fn note(bits: u16, plies: i32) -> Record {
+        Record {
+            action: Some(bits),
+            score: 0,
+            depth: plies * PLY,
+            bound: Bound::None,
+            certainty: Certainty::Estimate,
+        }
+    }
+
     #[inline(always)]
     pub fn value(self) -> Value {
         let certainty = if self.is_proof() {

@@ -112,8 +112,11 @@ pub(crate) fn info(line: &Line) -> String {
         rank,
         ..
     } = line;
+    let proven = line
+        .proven
+        .map_or(String::new(), |it| format!(" proven {it}"));
     let (effort, moves) = (effort(&line.effort), list("pv", &line.moves));
     format!(
-        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score} {effort}{exact} {moves}"
+        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score} {effort}{proven}{exact} {moves}"
     )
 }
