@@ -9,6 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use encoding_rs::Encoding;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +17,10 @@ use super::{
     game::{Game, Moves},
     settings::{FORMAT, Settings},
 };
-use crate::record::text::read_text;
+use crate::{
+    record::text::{MOST_BYTES, decode, read_bytes},
+    system::free_memory,
+};
 
 /// A killed process loses nothing that was written. Only a power cut can lose this much.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
@@ -44,13 +48,13 @@ enum Line {
 
 /// A journal's bytes, in UTF-8 even if an editor or a shell has saved it otherwise.
 pub(super) fn load(path: &Path) -> Result<Vec<u8>> {
-    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    match bytes[..] {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, b'{', ..] | [b'{', 0, ..] => {
-            Ok(read_text(path)?.into_bytes())
-        }
-        _ => Ok(bytes),
-    }
+    // A long run outgrows the limit on records. Its games take as much room again as their text.
+    let most = (free_memory().unwrap_or(u64::MAX) / 2).max(MOST_BYTES);
+    let bytes = read_bytes(path, most)?;
+    Ok(match Encoding::for_bom(&bytes) {
+        Some(_) => decode(&bytes).into_bytes(),
+        None => bytes,
+    })
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Contents<'_>> {

@@ -15,6 +15,7 @@ use super::tables::{self, Place};
 use crate::{
     brains::chengsan::ProofGuide,
     engine::allocate,
+    record::output::check_replaceable,
     rules::{Game, Move, chengsan::Board, notation::join_moves},
     search::{Control, Verdict},
     solve::{Checker, Claims, Proof, Tables, distinct_actions},
@@ -115,6 +116,12 @@ pub(super) fn run(args: Args) -> Result<()> {
     let tables = tables::covering(&folder, &start)?;
     let beside_tables = || folder.join(format!("{}.proof", rule.name()));
     let path = args.proof.clone().unwrap_or_else(beside_tables);
+    // A book has the format of a proof, and may replace another book.
+    if let Some(book) = &args.book
+        && (Claims::read(book).is_err() || book.canonicalize().ok() == path.canonicalize().ok())
+    {
+        check_replaceable(book)?;
+    }
     args.place.pool()?.install(|| match args.check {
         true => check(&tables, &path, &openings),
         false => prove(&tables, &path, &openings, &args),

@@ -1,7 +1,8 @@
 //! Reads stdin a line at a time, in bounded memory, on a thread of its own.
 
 use std::{
-    io::{self, BufRead, Read},
+    io::{self, BufRead, BufReader, Read},
+    mem,
     sync::{Arc, Condvar, Mutex, PoisonError, mpsc::Sender},
     thread,
 };
@@ -86,7 +87,36 @@ pub(super) fn start_reading(sender: Sender<Message>) -> io::Result<()> {
         .map(drop)
 }
 
-fn send_lines(mut source: impl BufRead, sender: &Sender<Message>) -> io::Result<()> {
+/// Turns CRLF and a lone CR into LF, without waiting for the byte after a CR.
+struct LineFeeds<R> {
+    source: R,
+    is_after_return: bool,
+}
+
+impl<R: Read> Read for LineFeeds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let (read, mut kept) = (self.source.read(buffer)?, 0);
+            for index in 0..read {
+                let byte = buffer[index];
+                let was_after_return = mem::replace(&mut self.is_after_return, byte == b'\r');
+                if !(was_after_return && byte == b'\n') {
+                    buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                    kept += 1;
+                }
+            }
+            if kept > 0 || read == 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
+
+fn send_lines(source: impl Read, sender: &Sender<Message>) -> io::Result<()> {
+    let mut source = BufReader::new(LineFeeds {
+        source,
+        is_after_return: false,
+    });
     let backlog = Arc::default();
     let mut bytes = Vec::new();
     for number in 1.. {

@@ -14,7 +14,7 @@ pub(crate) mod terminal;
 mod utf16;
 
 use std::{
-    io,
+    io::{self, Write},
     process::ExitCode,
     sync::mpsc::{self, Receiver, Sender},
 };
@@ -40,9 +40,14 @@ enum Message {
 struct Exit(ExitCode);
 
 impl From<io::Error> for Exit {
-    /// A host that has closed stdout wants no complaint.
-    fn from(_: io::Error) -> Exit {
-        Exit(ExitCode::SUCCESS)
+    /// A host that has closed stdout wants no complaint. A full disk is a failure.
+    fn from(error: io::Error) -> Exit {
+        use io::ErrorKind::{BrokenPipe, ConnectionReset};
+        if matches!(error.kind(), BrokenPipe | ConnectionReset) {
+            return Exit(ExitCode::SUCCESS);
+        }
+        let _ = writeln!(io::stderr(), "error: cannot write the output: {error}");
+        Exit(ExitCode::FAILURE)
     }
 }
 

@@ -7,7 +7,7 @@ use std::{
 
 use super::Message;
 
-/// Writes one or more lines in a single piece. An error means that stdout has closed.
+/// Writes one or more lines in a single piece.
 pub(crate) fn say(lines: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     stdout.write_all(format!("{lines}\n").as_bytes())?;

@@ -5,6 +5,7 @@ pub(crate) mod ggf;
 mod list;
 mod native;
 mod obf;
+pub(crate) mod output;
 mod pgn;
 mod psq;
 mod replay;
@@ -76,7 +77,7 @@ impl Record {
 
 /// Writes the games in the format that the extension names. A failure leaves the old file whole.
 pub(crate) fn save(path: &Path, records: &[Record]) -> Result<()> {
-    text::write_atomically(path, Format::of_path(path).write(records)?.as_bytes())
+    output::write_atomically(path, Format::of_path(path).write(records)?.as_bytes())
 }
 
 /// A record that was read.

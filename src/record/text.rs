@@ -1,8 +1,8 @@
-//! Text files as people save them, and writing that never leaves half a file.
+//! Text files as people save them.
 
 use std::{
-    fs::{self, File},
-    io::{self, Read, Write},
+    fs::File,
+    io::{self, Read},
     path::Path,
 };
 
@@ -10,31 +10,34 @@ use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::{Error, Result};
 
-const MOST_BYTES: u64 = 256 << 20;
+pub(crate) const MOST_BYTES: u64 = 256 << 20;
 /// How much of a file is searched for signs of its encoding.
 const SNIFFED_BYTES: usize = 4096;
 
 /// Reads a file in UTF-8, UTF-16 or a legacy encoding. Every line of the result ends in `\n` alone.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let failed = |error| file_error("read", path, &error);
-    let too_large = || {
-        let most = MOST_BYTES >> 20;
-        Error::Limit(format!("{} is larger than {most} MiB", shown(path)))
-    };
-    let file = File::open(path).map_err(failed)?;
-    if file.metadata().map_err(failed)?.len() > MOST_BYTES {
-        return Err(too_large());
-    }
-    // Pipes and devices do not tell their length.
-    let mut bytes = Vec::new();
-    let length = file.take(MOST_BYTES + 1).read_to_end(&mut bytes);
-    if length.map_err(failed)? as u64 > MOST_BYTES {
-        return Err(too_large());
-    }
-    Ok(decode(&bytes))
+    Ok(decode(&read_bytes(path, MOST_BYTES)?))
 }
 
-pub(super) fn decode(bytes: &[u8]) -> String {
+/// Reads a file of at most `most` bytes, or a pipe or a device of at most 256 MiB.
+pub(crate) fn read_bytes(path: &Path, most: u64) -> Result<Vec<u8>> {
+    let failed = |error| file_error("read", path, &error);
+    let file = File::open(path).map_err(failed)?;
+    let metadata = file.metadata().map_err(failed)?;
+    let most = if metadata.is_file() { most } else { MOST_BYTES };
+    let too_large = || Error::Limit(format!("{} is larger than {} MiB", shown(path), most >> 20));
+    if metadata.len() > most {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    let length = file.take(most + 1).read_to_end(&mut bytes);
+    if length.map_err(failed)? as u64 > most {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> String {
     // A byte-order mark overrules the guess.
     let (text, ..) = guess_encoding(bytes).decode(bytes);
     // Files that were joined with `cat` keep their marks.
@@ -74,35 +77,7 @@ fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
     Encoding::for_label_no_replacement(label).filter(|it| it.is_ascii_compatible())
 }
 
-/// Replaces the file in one step, so that a failure leaves the old one whole.
-pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
-    replace_file(path, contents).map_err(|error| file_error("write", path, &error))
-}
-
-fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
-    // A link stays a link: the file behind it is replaced.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let old = fs::metadata(&path).ok();
-    match &old {
-        Some(old) if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
-        Some(old) if old.permissions().readonly() => {
-            return Err(io::Error::other("it is read-only"));
-        }
-        _ => {}
-    }
-    // `make_in` gives the permissions of any new file, where a temporary one would be private.
-    let folder = path.parent().unwrap_or(&path);
-    let mut draft = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.as_file_mut().write_all(contents)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
-}
-
-fn file_error(verb: &str, path: &Path, error: &io::Error) -> Error {
+pub(super) fn file_error(verb: &str, path: &Path, error: &io::Error) -> Error {
     let cause = error.to_string();
     let cause = cause.split(" (os error").next().unwrap_or_default();
     Error::File(format!("cannot {verb} {}: {cause}", shown(path)))
@@ -145,21 +120,6 @@ mod tests {
         }
         assert_eq!(decode(b"Ren\xe9 x"), "René x");
         assert_eq!(decode(b"CA[Big5]\xb6\xc2"), "CA[Big5]黑");
-    }
-
-    #[test]
-    fn a_failed_write_keeps_the_old_file_and_leaves_no_draft() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("game");
-        write_atomically(&path, b"first").unwrap();
-        write_atomically(&path, b"second").unwrap();
-        let mut permissions = fs::metadata(&path).unwrap().permissions();
-        permissions.set_readonly(true);
-        fs::set_permissions(&path, permissions).unwrap();
-        assert!(write_atomically(&path, b"third").is_err());
-        assert!(write_atomically(folder.path(), b"third").is_err());
-        assert_eq!(read_text(&path).unwrap(), "second");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 
     #[test]

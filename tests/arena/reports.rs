@@ -91,6 +91,43 @@ fn games_are_exported_by_extension() {
 }
 
 #[test]
+fn no_output_replaces_a_journal_training_games_a_table_or_a_proof() {
+    let folder = with_fixture();
+    let marked = format!("\u{feff}{FORMAT_1}");
+    let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (contents, cause) in [
+        (FORMAT_1.as_bytes(), "a match journal"),
+        (&utf16, "a match journal"),
+        (include_bytes!("../fixtures/training-1.games"), "training"),
+        (
+            include_bytes!("../fixtures/mills/twelve-3-3.table"),
+            "table",
+        ),
+        (include_bytes!("../fixtures/mills/version-1.proof"), "proof"),
+    ] {
+        folder.write("precious", contents);
+        for command in [
+            &format!("report --html precious {JOURNAL}"),
+            &format!("report --export precious {JOURNAL}"),
+            "openings --count 1 --out precious",
+            "match --log precious",
+            "match --html precious",
+        ] {
+            folder.refuse(command, cause);
+        }
+        assert_eq!(std::fs::read(folder.path("precious")).unwrap(), contents);
+    }
+    folder.run(&format!("report {JOURNAL} --html page"));
+    folder.run(&format!("report {JOURNAL} --html page"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_endless_journal_is_refused() {
+    Folder::new().refuse("report /dev/zero", "larger than 256 MiB");
+}
+
+#[test]
 fn names_stay_text_in_a_page_that_needs_nothing_else() {
     let folder = Folder::new();
     let name = "</script><img src=x onerror=alert(1)><!-- data -->/* script */";

@@ -127,3 +127,24 @@ fn commands_may_come_in_utf_16() {
         );
     }
 }
+
+#[test]
+fn every_line_end_counts_as_one_line() {
+    let mut host = Host::start(&["--strict"]);
+    host.write(b"isready\r\nisready\risready\n\rmove z0\r");
+    let (code, lines) = host.finish();
+    assert!(code == 1 && lines[3].contains("line 5:"), "{lines:?}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_stdout_is_a_failure() {
+    let script = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&script, "status\n").unwrap();
+    let mut engine = Command::new(TRISTONE);
+    engine.arg("--strict").stdin(script.reopen().unwrap());
+    let full = fs::File::create("/dev/full").unwrap();
+    let ended = engine.stdout(full).output().unwrap();
+    assert_eq!(ended.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("cannot write the output"));
+}

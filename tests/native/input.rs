@@ -9,6 +9,7 @@ fn untidy_scripts_read_like_the_clean_one() {
     for script in [
         "NEWGAME Othello\nSetOption NAME level VALUE 0\nMove F5 D6 C3\n",
         "newgame reversi\r\nmove f5 d6 c3\r\n",
+        "newgame reversi\rmove f5 d6 c3\r",
         "  newgame\t\treversi \n\n \t\nmoves   f5\td6 c3  \n",
         "\u{feff}newgame 黑白棋\nmove f5d6c3\n",
         "# the opening\nnewgame reversi\n  # its moves\nmove f5,d6, c3",

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::journal;
-use crate::record::{self, text::write_atomically};
+use crate::record::{self, output::write_atomically};
 use merge::Merged;
 use summary::Summary;
 

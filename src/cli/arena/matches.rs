@@ -101,8 +101,8 @@ pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
         None => default_journal(&settings, arguments.engine.is_empty())?,
     };
     let mut written = arguments.outputs.files();
-    written.extend(arguments.log.iter().chain([&journal]).cloned());
-    check_apart(&written, arguments.openings.as_slice())?;
+    written.extend(arguments.log.clone());
+    check_apart(&written, arguments.openings.as_slice(), Some(&journal))?;
 
     let watch = Arc::new(Watch::new(arguments.log.as_deref())?);
     for warning in warning.into_iter().chain(warnings(&settings, &openings)) {

@@ -11,7 +11,7 @@ use crate::{
         Entrant,
         openings::{BookOrder, balanced},
     },
-    record::text::write_atomically,
+    record::output::write_atomically,
     rules::GameSpec,
 };
 
@@ -48,7 +48,7 @@ pub(in crate::cli) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    check_apart(arguments.out.as_slice(), &[])?;
+    check_apart(arguments.out.as_slice(), &[], None)?;
     let judges = Entrant::all(&[], std::slice::from_ref(&arguments.engine), arguments.game)?;
     let order = BookOrder {
         count: arguments.count as usize,

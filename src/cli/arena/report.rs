@@ -4,7 +4,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::arena::Report;
+use crate::{arena::Report, record::output::check_replaceable};
 
 pub(super) const HELP: &str = "Examples:
   tristone report run.jsonl
@@ -35,7 +35,7 @@ pub(super) struct Outputs {
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { journals, outputs } = arguments;
-    check_apart(&outputs.files(), journals)?;
+    check_apart(&outputs.files(), journals, None)?;
     super::print(&outputs.report(journals)?)
 }
 
@@ -55,8 +55,15 @@ impl Outputs {
     }
 }
 
-/// Fails early if a file to be written has no folder, or would destroy another that is in use.
-pub(super) fn check_apart(written: &[PathBuf], read: &[PathBuf]) -> Result<()> {
+/// Fails early if a file to be written has no folder, or would destroy another that is in use or
+/// precious. A match's own `journal` is written too, but only ever appended to.
+pub(super) fn check_apart(
+    written: &[PathBuf],
+    read: &[PathBuf],
+    journal: Option<&PathBuf>,
+) -> Result<()> {
+    written.iter().try_for_each(|it| check_replaceable(it))?;
+    let written: Vec<&PathBuf> = written.iter().chain(journal).collect();
     let real = |path: &Path| {
         let whole = path::absolute(path).ok()?;
         let in_folder = || {
@@ -76,7 +83,7 @@ pub(super) fn check_apart(written: &[PathBuf], read: &[PathBuf]) -> Result<()> {
             target.is_some(),
             "cannot write {path}: its folder does not exist"
         );
-        let mut others = read.iter().chain(&written[..index]);
+        let mut others = read.iter().chain(written[..index].iter().copied());
         ensure!(
             others.all(|other| real(other) != target),
             "{path} is given for two purposes, and would be written over"

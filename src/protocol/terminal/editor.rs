@@ -47,7 +47,10 @@ impl Editor {
         }
         while self.pasted.is_empty() {
             match self.inner.readline(prompt) {
-                Ok(text) => self.pasted.extend(text.lines().map(String::from)),
+                Ok(text) => {
+                    let lines = text.split_terminator(['\n', '\r']);
+                    self.pasted.extend(lines.map(String::from));
+                }
                 Err(ReadlineError::Interrupted) => {
                     super::show("Type quit or press Ctrl-D to leave.")
                 }
