@@ -10,6 +10,7 @@ mod brains;
 mod cli;
 mod engine;
 mod error;
+mod page;
 mod protocol;
 mod record;
 mod rules;
@@ -23,5 +24,8 @@ mod wire;
 pub use cli::run_command_line;
 pub use engine::Engine;
 pub use error::Error;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use record::invariants::check_reader;
 pub use rules::{Move, Outcome, Position, Reason, Side};
 pub use search::{Effort, Event, Limits, Line, Score, StopToken, Verdict};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::fault::Fault;
 use crate::{
     error::Result,
-    record::{Record, Verdict},
+    record::{Record, tags},
     rules::{GameSpec, Passes, Position, Side, notation::parse_moves},
     wire::replies::Score,
 };
@@ -64,6 +64,9 @@ pub(crate) struct Game {
     pub opening_plies: usize,
     #[serde(default)]
     pub thinking: [Thinking; 2],
+    /// The day that it ended, in UTC: `2026-03-01`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
 }
 
 /// The rest of a game's line, which only a replay needs: an entry for each move.
@@ -90,14 +93,28 @@ impl Game {
             position = position.with_fen(fen)?;
         }
         position.play_all(&parse_moves(&self.moves)?, Passes::Implied)?;
-        let is_judged = position.outcome().is_none() && self.result != GameResult::None;
-        Ok(Record {
-            position,
-            names: self.names().map(String::from),
-            verdict: is_judged.then(|| Verdict {
-                winner: self.result.winner(),
-                reason: self.reason.clone(),
-            }),
-        })
+        let mut record = Record::new(&position);
+        record.names = self.names().map(String::from);
+        record
+            .tags
+            .add(tags::EVENT, &format!("Tristone match, {game}"));
+        record
+            .tags
+            .add(tags::DATE, self.date.as_deref().unwrap_or_default());
+        record.tags.add(tags::ROUND, &self.id.to_string());
+        if position.outcome().is_none() {
+            if self.result != GameResult::None {
+                let result = self
+                    .result
+                    .winner()
+                    .map_or("draw".into(), |it| format!("{it}win"));
+                record.tags.add(tags::RESULT, &result);
+            }
+            record.tags.add(tags::TERMINATION, &self.reason);
+        }
+        if let (Some(detail), Some(&last)) = (&self.detail, record.path().last()) {
+            record.annotate(last).add_comment(detail);
+        }
+        Ok(record)
     }
 }

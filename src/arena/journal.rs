@@ -52,7 +52,7 @@ pub(super) fn load(path: &Path) -> Result<Vec<u8>> {
     let most = (free_memory().unwrap_or(u64::MAX) / 2).max(MOST_BYTES);
     let bytes = read_bytes(path, most)?;
     Ok(match Encoding::for_bom(&bytes) {
-        Some(_) => decode(&bytes).into_bytes(),
+        Some(_) => decode(&bytes).0.into_bytes(),
         None => bytes,
     })
 }

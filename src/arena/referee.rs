@@ -90,6 +90,7 @@ impl Referee {
             moves: join_moves(&self.position.moves()),
             opening_plies: self.opening_plies,
             thinking: self.thinking,
+            date: Some(jiff::Timestamp::now().strftime("%F").to_string()),
         };
         (game, self.record)
     }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::{
     error::{Error, Result, quoted},
-    record::{self, Loaded, Record},
-    rules::GameSpec,
+    record::{self, Record},
+    rules::{GameSpec, Position},
 };
 
 /// The whole text is the path, spaces and all. Quotes around it go, and `~` is the home folder.
@@ -23,12 +23,25 @@ fn required_path(command: &str, text: &str) -> Result<PathBuf> {
     path.ok_or_else(|| Error::BadArgument(format!("{command} needs a file name")))
 }
 
-pub(crate) fn save(arguments: &str, record: Record) -> Result<()> {
-    record::save(&required_path("save", arguments)?, &[record])
+/// Saves the game within the `study` that it was loaded as, if any, and gives a note on what is lost.
+pub(crate) fn save(
+    arguments: &str,
+    position: &Position,
+    names: &[String; 2],
+    study: &mut Option<Record>,
+) -> Result<Option<String>> {
+    let mut record = study.clone().unwrap_or_else(|| Record::new(position));
+    record.follow(position);
+    record.names = names.clone();
+    // A line that is in the file stays there, whatever is played next.
+    let saved = study.is_some().then(|| record.clone());
+    let note = record::save(&required_path("save", arguments)?, vec![record])?;
+    *study = saved;
+    Ok(note)
 }
 
 /// Reads `FILE [game N]`. A file that is really called `my game 2` is found too.
-pub(crate) fn load(arguments: &str, current: GameSpec) -> Result<Loaded> {
+pub(crate) fn load(arguments: &str, current: GameSpec) -> Result<Record> {
     let whole = required_path("load", arguments)?;
     let load = |path: PathBuf, number| match is_pipe(&path) {
         true => Err(Error::File(

@@ -1,17 +1,17 @@
-//! Choosing a format: by extension for writing, and by content for reading.
+//! The text formats: told by their content for reading, and by the extension for writing.
 
-use std::path::Path;
+use std::iter::once;
 
 use super::{
-    Loaded, Record, ggf, list, native, obf, pgn, psq,
-    replay::{Line, pick},
-    sgf, tree,
+    Record, brackets, draft::Drafts, ggf, list, native, output::unfit, pgn, psq, rif, sgf,
+    text::Line, yixin,
 };
 use crate::{
-    error::{Error, Result},
-    rules::{GameSpec, notation::parse_moves},
+    error::{Error, Result, quoted},
+    rules::GameSpec,
 };
 
+/// A format that we write, and read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
     Native,
@@ -23,16 +23,28 @@ pub(super) enum Format {
 }
 
 impl Format {
-    pub fn of_path(path: &Path) -> Format {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("sgf") => Format::Sgf,
-            Some("ggf") => Format::Ggf,
-            Some("pgn") => Format::Pgn,
-            Some("psq") => Format::Psq,
-            Some("txt") => Format::List,
-            _ => Format::Native,
-        }
+    pub const ALL: [Format; 6] = [
+        Format::Native,
+        Format::Sgf,
+        Format::Ggf,
+        Format::Pgn,
+        Format::Psq,
+        Format::List,
+    ];
+
+    pub fn extension(self) -> &'static str {
+        ["tristone", "sgf", "ggf", "pgn", "psq", "txt"][self as usize]
+    }
+
+    pub fn of_extension(extension: &str) -> Option<Format> {
+        Format::ALL
+            .into_iter()
+            .find(|it| it.extension() == extension)
+    }
+
+    /// Whether it has comments, marks and variations.
+    pub fn holds_trees(self) -> bool {
+        matches!(self, Format::Native | Format::Sgf | Format::Pgn)
     }
 
     pub fn write(self, records: &[Record]) -> Result<String> {
@@ -41,50 +53,77 @@ impl Format {
             Ok(games?.join(gap) + "\n")
         };
         match self {
+            Format::Native => each(|record| Ok(native::write(record)), "\n\n"),
             Format::Sgf => each(sgf::write, "\n\n"),
-            Format::Ggf => each(ggf::write, "\n"),
-            Format::Pgn => each(pgn::write, "\n\n"),
-            Format::Psq if records.len() > 1 => Err(unfit("a .psq file holds only one game")),
+            Format::Ggf => each(|record| ggf::write(record, None), "\n"),
+            Format::Pgn => each(|record| Ok(pgn::write(record)), "\n\n"),
+            Format::Psq if records.len() > 1 => Err(unfit(".psq", "only one game")),
             Format::Psq => each(psq::write, ""),
-            Format::List if records.iter().all(list::fits) => Ok(list::write(records)),
-            // Our own format is plain text too, so it stands in for a list that would lose the game.
-            Format::Native | Format::List => each(|record| Ok(native::write(record)), "\n\n"),
+            Format::List => Ok(list::write(records)),
         }
     }
 }
 
-/// The error of a format that cannot hold a game.
-pub(super) fn unfit(why: &str) -> Error {
-    Error::File(format!("{why}; a .tristone file holds every game"))
+/// What a text file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Text {
+    Writable(Format),
+    Rif,
+    Yixin,
 }
 
-/// Reads the game numbered `wanted`. The first line that shows a format decides; a title may come before it.
-pub(super) fn read(text: &str, wanted: usize, current: GameSpec) -> Result<Loaded> {
-    for Line { text: line, .. } in Line::all(text).filter(|it| !it.text.starts_with('#')) {
-        if native::is_header(line) {
-            return native::read(text, wanted);
-        } else if pgn::is_tag(line) {
-            return pgn::read(text, wanted);
-        } else if line == "(" || tree::opening(line).is_some() {
-            let game = pick(tree::games(text), wanted)?;
-            return match ggf::describes(&game) {
-                true => ggf::read(&game),
-                false => sgf::read(&game, current),
+impl Text {
+    /// The first line that shows a format decides. A title above it gets a note.
+    pub fn recognise(text: &str) -> Result<(Text, Option<String>)> {
+        let mut lines = Line::all(text).filter(|line| !line.is_comment());
+        let first = lines.clone().next();
+        let first = first.ok_or_else(|| Error::File("it is empty".into()))?;
+        if first.text.starts_with('{') && first.text[1..].trim_start().starts_with('"') {
+            let why = "JSON is no format of records; report --export writes a journal's games";
+            return Err(Error::File(why.into()));
+        }
+        while let Some(line) = lines.next() {
+            let found = if native::is_header(line.text) {
+                Text::Writable(Format::Native)
+            } else if pgn::is_tag(line.text) {
+                Text::Writable(Format::Pgn)
+            } else if line.text == "(" || brackets::opening(line.text).is_some() {
+                let is_ggf = brackets::games(text)
+                    .next()
+                    .is_some_and(|it| it.is_ok_and(ggf::is_ggf));
+                Text::Writable(if is_ggf { Format::Ggf } else { Format::Sgf })
+            } else if psq::is_header(line.text) {
+                Text::Writable(Format::Psq)
+            } else if rif::is_opening(line.text) {
+                Text::Rif
+            } else if yixin::is_header(once(line).chain(lines.clone())) {
+                Text::Yixin
+            } else if list::is_game(line) {
+                break;
+            } else {
+                continue;
             };
-        } else if psq::is_header(line) {
-            return psq::read(text, wanted, current);
-        } else if obf::is_position(line) {
-            return obf::read(text, wanted);
-        } else if list::holds_moves(line) {
-            return list::read(text, wanted, current);
+            let skipped = || format!("line {} is skipped: {}", first.number, quoted(first.text));
+            return Ok((found, (line.number > first.number).then(skipped)));
+        }
+        Ok((Text::Writable(Format::List), None))
+    }
+
+    /// A list needs the `current` game to tell a wrapped line from a new game.
+    pub fn drafts(self, text: &str, current: GameSpec) -> Drafts<'_> {
+        match self {
+            Text::Writable(Format::Native) => Box::new(native::read(text)),
+            Text::Writable(Format::Sgf | Format::Ggf) => {
+                Box::new(brackets::games(text).map(|game| match game? {
+                    game if ggf::is_ggf(game) => ggf::read(game),
+                    game => sgf::read(game),
+                }))
+            }
+            Text::Writable(Format::Pgn) => Box::new(pgn::read(text)),
+            Text::Writable(Format::Psq) => Box::new(once(psq::read(text))),
+            Text::Writable(Format::List) => Box::new(list::read(text, current)),
+            Text::Rif => rif::read(text),
+            Text::Yixin => Box::new(once(yixin::read(text))),
         }
     }
-    let Some(first) = Line::all(text).find(|line| !line.text.starts_with('#')) else {
-        return Err(Error::File("it is empty".into()));
-    };
-    let unknown = "it is not Tristone's format, SGF, PSQ, GGF, PGN, OBF or a list of moves";
-    Err(match first.read(parse_moves) {
-        Err(error) => error.at(unknown),
-        Ok(_) => Error::File(unknown.into()),
-    })
 }

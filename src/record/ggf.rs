@@ -1,83 +1,146 @@
 //! The Generic Game Format of the GGS server and of NBoard, for Reversi.
 
 use super::{
-    Loaded, Record,
-    format::unfit,
-    replay::{Replay, pick},
+    Record,
+    brackets::{self, Game, colour, side_of},
+    draft::Draft,
+    output::unfit,
+    settle::settle,
     setup::{Setup, first_position},
-    tree::{self, MainLine, colour, escaped},
+    tags::{DATE, Glossary, RESULT, SITE},
+    text::one_line,
+    verdict::{ALL_DISCS, Style, Verdict},
 };
 use crate::{
     error::{Error, Result, quoted},
-    rules::{GameSpec, Move, Position, Side},
+    rules::{GameSpec, Move, Position},
     wire::nboard::square,
 };
 
-/// The score of a game that was forfeited.
-const WHOLE_BOARD: i32 = 64;
+/// The property that carries what follows a move: `/eval/seconds`.
+pub(super) const MOVE_DETAILS: &str = "GGF";
+/// Starts the tag that carries a key of GGF's own, such as a clock.
+const OWN_TAG: &str = "Ggf";
+const TAGS: Glossary = Glossary(&[
+    (SITE, "PC"),
+    (DATE, "DT"),
+    ("BlackElo", "RB"),
+    ("WhiteElo", "RW"),
+]);
+/// The keys that the game itself fills.
+const GAME_KEYS: [&str; 7] = ["GM", "PB", "PW", "RE", "BO", "B", "W"];
 
-/// One game on one line.
-pub(crate) fn write(record: &Record) -> Result<String> {
-    write_with_clock(record, None)
+pub(super) fn key_of<'a>(tag: &'a str, value: &str) -> Option<&'a str> {
+    // NBoard's parser throws on a rank such as `3d`.
+    let fits = |key: &&str| !matches!(*key, "RB" | "RW") || value.parse::<f64>().is_ok();
+    let is_key = |key: &&str| !key.is_empty() && key.bytes().all(|it| it.is_ascii_uppercase());
+    let own = tag.strip_prefix(OWN_TAG).filter(is_key);
+    (TAGS.key(tag).filter(fits)).or(own.filter(|key| !GAME_KEYS.contains(key)))
 }
 
-/// As [`write`], with each side's time for the whole game, which NBoard engines obey.
-pub(crate) fn write_with_clock(record: &Record, seconds: Option<u64>) -> Result<String> {
+/// GGF has no escapes, so what could end a value or a game gives way to its like.
+pub(super) fn plain(text: &str) -> String {
+    let like = |letter| match letter {
+        '[' => '(',
+        ']' => ')',
+        ';' => ',',
+        '\\' => '/',
+        _ => letter,
+    };
+    one_line(text).chars().map(like).collect()
+}
+
+/// One game on one line. `seconds` is each side's time for the whole game, which engines obey.
+pub(crate) fn write(record: &Record, seconds: Option<u64>) -> Result<String> {
     let position = &record.position;
     if position.spec() != GameSpec::Reversi {
-        return Err(unfit("a .ggf file holds only Reversi"));
+        return Err(unfit(".ggf", "only Reversi"));
     }
-    let mut text = String::from("(;GM[Othello]PC[Tristone]");
-    for (side, name) in record.named_sides() {
-        text += &format!("P{}[{}]", colour(side), escaped(&name));
-    }
-    let forfeit = |side: Side| [WHOLE_BOARD, -WHOLE_BOARD][side.index()];
-    text += &match (record.final_margin(), record.result()) {
-        (Some(margin), _) => format!("RE[{margin:+}.000]"),
-        (None, Some(result)) => match result.winner {
-            Some(side) => format!("RE[{:+}.000:r]", forfeit(side)),
-            None => "RE[+0.000:s]".into(),
-        },
-        (None, None) => "RE[?]".into(),
-    };
-    if let Some(seconds) = seconds {
-        text += &format!("TI[{}:{:02}]", seconds / 60, seconds % 60);
+    let mut fields = vec![("GM", "Othello".to_owned())];
+    fields.extend((record.named_sides()).map(|(side, name)| (["PB", "PW"][side.index()], name)));
+    let tags = record.tags.iter();
+    fields.extend(tags.filter_map(|(tag, value)| Some((key_of(tag, value)?, value.into()))));
+    let result = record.result_in(Style::Ggf, write_result);
+    let result = result.filter(|it| Verdict::parse(it).is_some() && !record.is_taken_back());
+    fields.push(("RE", result.unwrap_or("?".into())));
+    fields.extend(seconds.map(|it| ("TI", format!("{}:{:02}", it / 60, it % 60))));
+    for (place, key, usual) in [(1, "PC", "Tristone"), (fields.len() + 1, "TY", "8")] {
+        if fields.iter().all(|it| it.0 != key) {
+            fields.insert(place.min(fields.len()), (key, usual.into()));
+        }
     }
     let first = Setup::of(&first_position(position));
     let squares = first.rows(["*", "O", "-"]).concat();
-    text += &format!("TY[8]BO[8 {squares} {}]", ["*", "O"][first.turn.index()]);
-    for (side, written) in position.plies() {
-        text += &format!("{}[{}]", colour(side), square(written));
+    fields.push((
+        "BO",
+        format!("8 {squares} {}", ["*", "O"][first.turn.index()]),
+    ));
+    for ((side, written), &id) in position.plies().into_iter().zip(&record.path()[1..]) {
+        let details = record.annotation(id).values(MOVE_DETAILS).next();
+        let details = details.map(|it| format!("/{it}")).unwrap_or_default();
+        fields.push((colour(side), square(written) + &details));
     }
-    Ok(text + ";)")
+    let fields = fields
+        .iter()
+        .map(|it| format!("{}[{}]", it.0, plain(&it.1)));
+    Ok(format!("(;{};)", fields.collect::<String>()))
+}
+
+fn write_result(verdict: Verdict) -> String {
+    let how = if verdict.is_on_time() { 't' } else { 'r' };
+    match (verdict.margin, verdict.winner) {
+        (Some(margin), _) => format!("{margin:+}.000"),
+        (None, Some(side)) => format!("{:+}.000:{how}", [ALL_DISCS, -ALL_DISCS][side.index()]),
+        (None, None) => "+0.000:s".into(),
+    }
 }
 
 /// Whether a bracketed game is GGF, and not SGF.
-pub(super) fn describes(game: &MainLine) -> bool {
+pub(super) fn is_ggf(game: Game) -> bool {
     let is_name = |value: &str| value.parse::<u32>().is_err();
-    game.get("GM").map_or(game.get("BO").is_some(), is_name)
+    game.get("GM")
+        .map_or_else(|| game.get("BO").is_some(), is_name)
 }
 
-pub(super) fn read(game: &MainLine) -> Result<Loaded> {
-    let name = game.get("GM").unwrap_or("Othello");
-    if name.parse() != Ok(GameSpec::Reversi) {
-        return Err(Error::File(format!("GM {} is not Othello", quoted(name))));
+pub(super) fn read(game: Game) -> Result<Draft> {
+    let mut draft = Draft::reversi();
+    let mut moves = 0;
+    for (key, value) in game.properties() {
+        // Our first release wrote these two escapes.
+        let text = || value.replace("\\]", "]").replace("\\\\", "\\");
+        match key.as_str() {
+            "GM" if value.parse() != Ok(GameSpec::Reversi) => {
+                return Err(Error::File(format!("GM {} is not Othello", quoted(value))));
+            }
+            "GM" => {}
+            "BO" => draft.fen = Some(board_as_obf(value)?),
+            "PB" => draft.names[0] = text(),
+            "PW" => draft.names[1] = text(),
+            // Edax gives an unfinished game an impossible score.
+            "RE" if Verdict::parse(value).is_some() => draft.tags.add(RESULT, value),
+            "RE" => {}
+            "B" | "W" => {
+                moves += 1;
+                let (written, details) = value.split_once('/').unwrap_or((value, ""));
+                let at = |error: Error| error.at(format_args!("move {moves}"));
+                draft.add(side_of(&key), Some(written.parse().map_err(at)?))?;
+                if !details.is_empty() {
+                    draft.annotate().add_property(MOVE_DETAILS, details.into());
+                }
+            }
+            // These two are what we write where a record says nothing.
+            "TY" if value == "8" => {}
+            "PC" if value == "Tristone" => {}
+            key => {
+                if key == "TY" {
+                    check_type(value)?;
+                }
+                let own = format!("{OWN_TAG}{key}");
+                draft.tags.add(TAGS.tag(key).unwrap_or(&own), &text());
+            }
+        }
     }
-    let mut start = Position::start(GameSpec::Reversi);
-    if let Some(kind) = game.get("TY") {
-        check_type(kind)?;
-    }
-    if let Some(board) = game.get("BO") {
-        start = start.with_fen(&board_as_obf(board)?)?;
-    }
-    let mut replay = Replay::new(start);
-    for (side, value) in game.moves() {
-        let at = |error: Error| error.at(format_args!("move {}", replay.count + 1));
-        let written = TimedMove::parse(value).map_err(at)?.written;
-        replay.play(Some(side), written)?;
-    }
-    replay.record.names = game.names();
-    Ok(replay.finish())
+    Ok(draft)
 }
 
 /// Synchronous (`s`), komi (`k`) and random-start (`r`) games keep the rules; anti (`a`) does not.
@@ -156,11 +219,12 @@ impl GameClock {
 
 /// The position at the end of a game, and each side's clock there.
 pub(crate) fn read_with_clocks(text: &str) -> Result<(Position, [Option<GameClock>; 2])> {
-    let game = pick(tree::games(text), 1)?;
+    let game = brackets::games(text).next();
+    let game = game.ok_or_else(|| Error::File("it holds no game".into()))??;
     let mut clocks = ["TB", "TW"].map(|key| GameClock::parse(game.get(key).or(game.get("TI"))?));
-    let position = read(&game)?.record.position;
-    for (side, value) in game.moves() {
-        if let Some(clock) = &mut clocks[side.index()] {
+    let position = settle(read(game)?, GameSpec::Reversi)?.position;
+    for (key, value) in game.properties() {
+        if let Some(clock) = side_of(&key).and_then(|side| clocks[side.index()].as_mut()) {
             clock.spend(TimedMove::parse(value)?.seconds);
         }
     }

@@ -50,6 +50,13 @@ pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
     replace_file(path, contents).map_err(|error| file_error("write", path, &error))
 }
 
+/// The error of a format that cannot hold a game.
+pub(super) fn unfit(extension: &str, holds: &str) -> Error {
+    Error::File(format!(
+        "a {extension} file holds {holds}; a .tristone file holds every game"
+    ))
+}
+
 fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
     // A link stays a link: the file behind it is replaced.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;

@@ -59,17 +59,20 @@ impl Setup {
     }
 
     pub fn position(&self) -> Result<Position> {
-        let write_row = |row: &String| -> String {
-            let runs = row.as_bytes().chunk_by(|left, right| left == right);
-            runs.map(|run| match run[0] {
-                b'.' => run.len().to_string(),
-                stone => char::from(stone).to_string().repeat(run.len()),
-            })
-            .collect()
-        };
-        let rows: Vec<String> = self.rows(["x", "o", "."]).iter().map(write_row).collect();
+        let rows = self.rows(["x", "o", "."]);
+        let rows: Vec<String> = rows.iter().map(|row| with_counts(row)).collect();
         Position::start(self.spec).with_fen(&format!("{} {}", rows.join("/"), self.turn.symbol()))
     }
+}
+
+/// A row of a `fen`, from one with a dot for each empty point.
+pub(super) fn with_counts(row: &str) -> String {
+    let runs = row.as_bytes().chunk_by(|left, right| left == right);
+    runs.map(|run| match run[0] {
+        b'.' => run.len().to_string(),
+        stone => char::from(stone).to_string().repeat(run.len()),
+    })
+    .collect()
 }
 
 /// The number of rows, and of columns, that a game's points lie on.
@@ -82,7 +85,7 @@ pub(crate) fn side_length(spec: GameSpec) -> u8 {
 }
 
 /// The points in the order that they are drawn.
-pub(super) fn rows_from_top(spec: GameSpec) -> Vec<Vec<Point>> {
+pub(crate) fn rows_from_top(spec: GameSpec) -> Vec<Vec<Point>> {
     let size = side_length(spec);
     let row = |row| (0..size).map(|column| Point::new(column, row)).collect();
     match spec {

@@ -1,4 +1,4 @@
-//! Text files as people save them.
+//! Files as people save them: their bytes, their encoding and their lines.
 
 use std::{
     fs::File,
@@ -6,75 +6,105 @@ use std::{
     path::Path,
 };
 
-use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{EUC_JP, EUC_KR, Encoding, UTF_8};
 
 use crate::error::{Error, Result};
 
 pub(crate) const MOST_BYTES: u64 = 256 << 20;
-/// How much of a file is searched for signs of its encoding.
-const SNIFFED_BYTES: usize = 4096;
+const LONGEST_LINE: usize = 1 << 20;
+/// How much of a file is searched for SGF's `CA`, or for signs that it is no text.
+const HEAD_BYTES: usize = 4096;
+/// How much of a legacy text the detector sees. It is slow, and sure long before this.
+const SAMPLE_BYTES: usize = 1 << 18;
 
-/// Reads a file in UTF-8, UTF-16 or a legacy encoding. Every line of the result ends in `\n` alone.
+/// Reads a text file. Every line of the result ends in `\n` alone.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    Ok(decode(&read_bytes(path, MOST_BYTES)?))
+    let (text, _) = decode(&read_bytes(path, MOST_BYTES)?);
+    check_is_text(&text).map_err(|error| error.at(shown(path)))?;
+    Ok(text)
 }
 
 /// Reads a file of at most `most` bytes, or a pipe or a device of at most 256 MiB.
 pub(crate) fn read_bytes(path: &Path, most: u64) -> Result<Vec<u8>> {
     let failed = |error| file_error("read", path, &error);
     let file = File::open(path).map_err(failed)?;
-    let metadata = file.metadata().map_err(failed)?;
-    let most = if metadata.is_file() { most } else { MOST_BYTES };
-    let too_large = || Error::Limit(format!("{} is larger than {} MiB", shown(path), most >> 20));
-    if metadata.len() > most {
-        return Err(too_large());
+    match file.metadata().map_err(failed)? {
+        it if !it.is_file() => read_stream(file, path, MOST_BYTES),
+        it if it.len() > most => Err(too_large(path, most)),
+        _ => read_stream(file, path, most),
     }
+}
+
+pub(super) fn read_stream(source: impl Read, name: &Path, most: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let length = file.take(most + 1).read_to_end(&mut bytes);
-    if length.map_err(failed)? as u64 > most {
-        return Err(too_large());
+    let length = source.take(most + 1).read_to_end(&mut bytes);
+    if length.map_err(|error| file_error("read", name, &error))? as u64 > most {
+        return Err(too_large(name, most));
     }
     Ok(bytes)
 }
 
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    // A byte-order mark overrules the guess.
-    let (text, ..) = guess_encoding(bytes).decode(bytes);
-    // Files that were joined with `cat` keep their marks.
-    let text = text.replace('\u{feff}', "");
+fn too_large(path: &Path, most: u64) -> Error {
+    Error::Limit(format!("{} is larger than {} MiB", shown(path), most >> 20))
+}
+
+/// The text, and a note if its encoding had to be guessed.
+pub(crate) fn decode(bytes: &[u8]) -> (String, Option<String>) {
+    // An editor that converts a file to Unicode leaves the old declaration in it.
+    let is_unicode = Encoding::for_bom(bytes).is_some() || str::from_utf8(bytes).is_ok();
+    let declared = if is_unicode {
+        Some(UTF_8)
+    } else {
+        declared_encoding(bytes)
+    };
+    let (encoding, note) = declared.map_or_else(|| detect(bytes), |it| (it, None));
+    // Files that were joined with `cat` keep their byte-order marks.
+    let text = encoding.decode(bytes).0.replace('\u{feff}', "");
     match text.contains('\r') {
-        true => text.replace("\r\n", "\n").replace('\r', "\n"),
-        false => text,
+        true => (text.replace("\r\n", "\n").replace('\r', "\n"), note),
+        false => (text, note),
     }
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let head = &bytes[..bytes.len().min(SNIFFED_BYTES)];
-    let zeros_at = |at: usize| head.chunks_exact(2).filter(|it| it[at] == 0).count();
-    let is_mostly = |count: usize| count > head.len() / 4;
-    let decodes = |encoding: &&'static Encoding| {
-        let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
-        text.is_some()
-    };
-    if is_mostly(zeros_at(1)) {
-        UTF_16LE
-    } else if is_mostly(zeros_at(0)) {
-        UTF_16BE
-    } else {
-        // An editor that converts a file to UTF-8 leaves the old declaration in it.
-        Some(UTF_8)
-            .filter(decodes)
-            .or_else(|| declared_encoding(head))
-            .or_else(|| Some(GB18030).filter(decodes))
-            .unwrap_or(WINDOWS_1252)
+/// The likeliest encoding, and a note unless it is UTF-8.
+pub(super) fn detect(bytes: &[u8]) -> (&'static Encoding, Option<String>) {
+    let end = Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end.min(bytes.len())], end >= bytes.len());
+    let mut encoding = detector.guess(None, Utf8Detection::Allow);
+    // A few Chinese names are as good in these two, which Windows programs seldom write.
+    if [EUC_JP, EUC_KR].contains(&encoding) {
+        encoding = detector.guess(Some(b"cn"), Utf8Detection::Allow);
     }
+    let note = || {
+        format!(
+            "the file names no encoding, so it is read as {}",
+            encoding.name()
+        )
+    };
+    (encoding, (encoding != UTF_8).then(note))
 }
 
 /// The encoding that SGF names in `CA[...]`.
-fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let head = &bytes[..bytes.len().min(HEAD_BYTES)];
     let start = head.windows(3).position(|it| it == b"CA[")? + 3;
     let label = head[start..].split(|&byte| byte == b']').next()?;
     Encoding::for_label_no_replacement(label).filter(|it| it.is_ascii_compatible())
+}
+
+/// Text has a stray control character at most, and perhaps padding at its end.
+pub(super) fn check_is_text(text: &str) -> Result<()> {
+    const LEAST_LETTERS_TO_A_CONTROL: usize = 20;
+    let unpadded = Some(text.trim_end_matches(['\0', '\x1a'])).filter(|it| !it.is_empty());
+    let head = || unpadded.unwrap_or(text).chars().take(HEAD_BYTES);
+    let controls = head().filter(|it| it.is_control() && !it.is_whitespace());
+    if controls.count() * LEAST_LETTERS_TO_A_CONTROL > head().count() {
+        let why = "it is a binary file of an unknown kind, or UTF-16 with no byte-order mark";
+        return Err(Error::File(why.into()));
+    }
+    Ok(())
 }
 
 pub(super) fn file_error(verb: &str, path: &Path, error: &io::Error) -> Error {
@@ -90,36 +120,85 @@ pub(super) fn shown(path: &Path) -> String {
     one_line(&path.chars().take(LONGEST).collect::<String>())
 }
 
+/// In lower case; empty if there is none.
+pub(crate) fn extension(path: &Path) -> String {
+    (path.extension().unwrap_or_default().to_string_lossy()).to_lowercase()
+}
+
 /// A user's text, unable to break a line or to steer a terminal.
 pub(crate) fn one_line(text: &str) -> String {
     let is_unsafe = |letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}');
     text.replace(is_unsafe, " ").trim().into()
 }
 
+/// Refuses a line, or a run of moves, that would take too much memory to parse.
+pub(super) fn bounded(text: &str) -> Result<&str> {
+    match text.len() {
+        ..=LONGEST_LINE => Ok(text),
+        _ => Err(Error::Limit("it is longer than 1 MiB".into())),
+    }
+}
+
+/// A line of a record, trimmed.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub number: usize,
+    pub text: &'a str,
+}
+
+impl<'a> Line<'a> {
+    /// The lines that are not blank.
+    pub fn all(text: &'a str) -> impl Iterator<Item = Line<'a>> + Clone {
+        let lines = (1..).zip(text.lines().map(str::trim));
+        lines
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(number, text)| Line { number, text })
+    }
+
+    pub fn is_comment(&self) -> bool {
+        self.text.starts_with('#')
+    }
+
+    /// Runs `read` on the text, and names the line in any error.
+    pub fn read<T>(self, read: impl FnOnce(&'a str) -> Result<T>) -> Result<T> {
+        (bounded(self.text).and_then(read)).map_err(|error| self.blame(error))
+    }
+
+    pub fn blame(self, error: Error) -> Error {
+        error.at(format_args!("line {}", self.number))
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{GBK, SHIFT_JIS, WINDOWS_1252};
+
     use super::*;
 
     #[test]
     fn every_encoding_gives_the_same_text() {
-        let text = "PB[黑方]\r\nh8 i9\r";
-        let utf16 = |bytes: fn(u16) -> [u8; 2], mark: &str| -> Vec<u8> {
-            let units = mark.encode_utf16().chain(text.encode_utf16());
-            units.flat_map(bytes).collect()
-        };
+        let text = "\u{feff}PB[黑方]\r\nh8 i9\r";
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
         for bytes in [
             text.into(),
-            format!("\u{feff}{text}").into(),
-            utf16(u16::to_le_bytes, "\u{feff}"),
-            utf16(u16::to_le_bytes, ""),
-            utf16(u16::to_be_bytes, "\u{feff}"),
-            utf16(u16::to_be_bytes, ""),
-            GB18030.encode(text).0.into(),
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
         ] {
-            assert_eq!(decode(&bytes), "PB[黑方]\nh8 i9\n");
+            let bytes: Vec<u8> = bytes;
+            assert_eq!(decode(&bytes), ("PB[黑方]\nh8 i9\n".into(), None));
         }
-        assert_eq!(decode(b"Ren\xe9 x"), "René x");
-        assert_eq!(decode(b"CA[Big5]\xb6\xc2"), "CA[Big5]黑");
+        assert_eq!(decode(b"CA[Big5]\xb6\xc2"), ("CA[Big5]黑".into(), None));
+        for (encoding, text) in [
+            (GBK, "PB[黑方]"),
+            (GBK, "PB[王五]PW[李四]C[好棋]"),
+            (GBK, "[Black \"曹冬\"]\n[White \"梅凡\"]"),
+            (SHIFT_JIS, "PB[先手]PW[後手]C[よい手です]"),
+            (WINDOWS_1252, "PB[Müller]PW[André]SZ[20]"),
+        ] {
+            let (decoded, note) = decode(&encoding.encode(text).0);
+            assert_eq!(decoded, text);
+            assert!(note.unwrap().ends_with(encoding.name()));
+        }
     }
 
     #[test]

@@ -1,151 +1,210 @@
-//! The bracketed syntax that SGF and GGF share: `(;KEY[value]...)`, with variations inside.
+//! The moves of a record with their variations. Nothing here recurses, so any depth is safe.
 
-use nom::{
-    IResult, Parser,
-    branch::alt,
-    bytes::complete::is_not,
-    character::complete::{alpha1, anychar, char, one_of},
-    combinator::recognize,
-    multi::many0_count,
-    sequence::delimited,
+use std::{
+    iter::successors,
+    ops::{Index, IndexMut},
 };
 
-use super::text::one_line;
-use crate::{
-    error::{Error, Result, quoted},
-    rules::Side,
+use super::annotation::Annotation;
+use crate::rules::{Move, Side};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct NodeId(u32);
+
+pub(super) const ROOT: NodeId = NodeId(0);
+
+impl NodeId {
+    /// The root is nobody's child or sibling, so a link to it is no link.
+    fn link(self) -> Option<NodeId> {
+        (self != ROOT).then_some(self)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Node {
+    /// `None` in the root, and in a node that only comments or sets up.
+    pub played: Option<Move>,
+    /// Known for every move once the record is replayed.
+    pub mover: Option<Side>,
+    /// Whether our rules reach this node. The others are kept as they were written.
+    pub is_legal: bool,
+    pub annotation: Option<Box<Annotation>>,
+    parent: NodeId,
+    first_child: NodeId,
+    last_child: NodeId,
+    next_sibling: NodeId,
+}
+
+static NO_ANNOTATION: Annotation = Annotation {
+    comment: String::new(),
+    mark: None,
+    properties: Vec::new(),
+    edit: None,
 };
 
-const DEEPEST: usize = 10_000;
-const MOST_PROPERTIES: usize = 1_000_000;
-
-pub(super) struct Property<'a> {
-    /// In upper case.
-    pub key: String,
-    /// As written, escapes and all.
-    pub value: &'a str,
-}
-
-/// The properties along a game's main line. One with several values appears once for each.
-pub(super) struct MainLine<'a>(pub Vec<Property<'a>>);
-
-impl<'a> MainLine<'a> {
-    pub fn get(&self, key: &str) -> Option<&'a str> {
-        let found = self.0.iter().find(|property| property.key == key);
-        found.map(|property| property.value.trim())
+impl Node {
+    pub fn annotation(&self) -> &Annotation {
+        self.annotation.as_deref().unwrap_or(&NO_ANNOTATION)
     }
 
-    pub fn names(&self) -> [String; 2] {
-        ["PB", "PW"].map(|key| one_line(&unescaped(self.get(key).unwrap_or_default())))
+    pub fn annotate(&mut self) -> &mut Annotation {
+        self.annotation.get_or_insert_default()
     }
 
-    /// The values of `B` and `W`, each with its side.
-    pub fn moves(&self) -> impl Iterator<Item = (Side, &'a str)> {
-        let properties = self.0.iter();
-        properties.filter_map(|it| Some((side_of(&it.key)?, it.value.trim())))
+    pub fn sets_up(&self) -> bool {
+        self.annotation().edit.is_some()
+    }
+
+    /// Whether the position after this node is the one before it.
+    pub fn is_silent(&self) -> bool {
+        self.played.is_none() && !self.sets_up()
     }
 }
 
-pub(super) fn colour(side: Side) -> &'static str {
-    ["B", "W"][side.index()]
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    Enter(NodeId),
+    Leave(NodeId),
 }
 
-pub(super) fn side_of(letter: &str) -> Option<Side> {
-    let is_named = |&side: &Side| colour(side).eq_ignore_ascii_case(letter);
-    Side::BOTH.into_iter().find(is_named)
+/// A node's first child goes on with its line, and the others are variations.
+#[derive(Clone, Debug)]
+pub(super) struct Tree(Vec<Node>);
+
+impl Default for Tree {
+    fn default() -> Tree {
+        Tree(vec![Node::default()])
+    }
 }
 
-pub(super) fn escaped(value: &str) -> String {
-    value.replace('\\', "\\\\").replace(']', "\\]")
+impl Index<NodeId> for Tree {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.0[id.0 as usize]
+    }
 }
 
-pub(super) fn unescaped(value: &str) -> String {
-    let mut letters = value.chars();
-    std::iter::from_fn(|| match letters.next()? {
-        '\\' => letters.next(),
-        letter => Some(letter),
-    })
-    .collect()
+impl IndexMut<NodeId> for Tree {
+    fn index_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.0[id.0 as usize]
+    }
 }
 
-/// Where the next game opens. Other text, such as a title or GGF's count, may come before it.
-pub(super) fn opening(text: &str) -> Option<usize> {
-    let opens = |&at: &usize| text[at + 1..].trim_start().starts_with([';', '(']);
-    text.match_indices('(').map(|(at, _)| at).find(opens)
-}
+impl Tree {
+    pub fn nodes(&self) -> &[Node] {
+        &self.0
+    }
 
-enum Token<'a> {
-    Mark(char),
-    Key(&'a str),
-    Value(&'a str),
-}
+    pub fn nodes_mut(&mut self) -> &mut [Node] {
+        &mut self.0
+    }
 
-fn token(input: &str) -> IResult<&str, Token<'_>> {
-    let piece = alt((is_not("\\]"), recognize((char('\\'), anychar))));
-    alt((
-        one_of("();").map(Token::Mark),
-        alpha1.map(Token::Key),
-        delimited(char('['), recognize(many0_count(piece)), char(']')).map(Token::Value),
-    ))
-    .parse(input)
-}
+    /// The id that the next new node gets. Ids only rise.
+    pub fn next_id(&self) -> NodeId {
+        NodeId(self.0.len() as u32)
+    }
 
-/// Old files spell keys out, and only the capitals count: `AddBlack` is `AB`.
-fn short_key(key: &str) -> String {
-    const LONGEST: usize = 8;
-    let is_spelt_out = key.contains(char::is_uppercase);
-    let letters = key.chars().filter(|it| !is_spelt_out || it.is_uppercase());
-    letters.take(LONGEST).collect::<String>().to_uppercase()
-}
+    /// Adds a last child.
+    pub fn add(&mut self, parent: NodeId, mover: Option<Side>, played: Option<Move>) -> NodeId {
+        let id = self.next_id();
+        self.0.push(Node {
+            played,
+            mover,
+            parent,
+            ..Node::default()
+        });
+        match self[parent].last_child.link() {
+            Some(last) => self[last].next_sibling = id,
+            None => self[parent].first_child = id,
+        }
+        self[parent].last_child = id;
+        id
+    }
 
-/// Reads one game off the front of `rest`, which is left at the fault after an error.
-fn main_line<'a>(rest: &mut &'a str) -> Result<MainLine<'a>> {
-    let (mut properties, mut key) = (Vec::new(), None);
-    // The main line takes the first branch at every fork, so it ends at the first `)`.
-    let (mut depth, mut is_main) = (0, true);
-    loop {
-        *rest = rest.trim_start();
-        let (after, token) = token(rest).map_err(|_| unexpected(rest))?;
-        match token {
-            Token::Key(_) if !after.trim_start().starts_with('[') => return Err(unexpected(rest)),
-            Token::Key(name) => key = Some(name),
-            Token::Value(value) => {
-                let key = short_key(key.ok_or_else(|| unexpected(rest))?);
-                properties.extend(is_main.then_some(Property { key, value }));
+    /// Puts a move between a node and all its children.
+    pub fn interpose(&mut self, parent: NodeId, played: Move) {
+        let first = std::mem::take(&mut self[parent].first_child);
+        let last = std::mem::take(&mut self[parent].last_child);
+        let id = self.add(parent, None, Some(played));
+        (self[id].first_child, self[id].last_child) = (first, last);
+        let mut child = first.link();
+        while let Some(it) = child {
+            self[it].parent = id;
+            child = self.next_sibling(it);
+        }
+    }
+
+    /// Leads the main line through a node, and says whether that changed it.
+    pub fn promote(&mut self, mut id: NodeId) -> bool {
+        let mut has_changed = false;
+        while let Some(parent) = self.parent(id) {
+            let elder = (self.children(parent)).find(|&it| self[it].next_sibling == id);
+            if let Some(elder) = elder {
+                self[elder].next_sibling = self[id].next_sibling;
+                if self[parent].last_child == id {
+                    self[parent].last_child = elder;
+                }
+                self[id].next_sibling = std::mem::replace(&mut self[parent].first_child, id);
+                has_changed = true;
             }
-            Token::Mark('(') => (depth, key) = (depth + 1, None),
-            Token::Mark(')') => (depth, key, is_main) = (depth - 1, None, false),
-            Token::Mark(_) => key = None,
+            id = parent;
         }
-        *rest = after;
-        if depth == 0 {
-            return Ok(MainLine(properties));
-        } else if depth > DEEPEST {
-            return Err(Error::Limit(format!("it is nested over {DEEPEST} deep")));
-        } else if properties.len() > MOST_PROPERTIES {
-            let message = format!("a game has over {MOST_PROPERTIES} properties");
-            return Err(Error::Limit(message));
-        }
+        has_changed
     }
-}
 
-fn unexpected(rest: &str) -> Error {
-    Error::File(match rest.lines().next() {
-        None => "the record is cut short: a ) is missing".into(),
-        Some(line) if line.starts_with('[') && !rest.contains(']') => {
-            "the record is cut short: a ] is missing".into()
-        }
-        Some(line) => format!("expected a property such as B[hh], not {}", quoted(line)),
-    })
-}
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        id.link().map(|id| self[id].parent)
+    }
 
-pub(super) fn games(text: &str) -> impl Iterator<Item = Result<MainLine<'_>>> {
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        rest = &rest[opening(rest)?..];
-        Some(main_line(&mut rest).map_err(|error| {
-            let read = &text[..text.len() - std::mem::take(&mut rest).len()];
-            error.at(format_args!("line {}", read.matches('\n').count() + 1))
-        }))
-    })
+    pub fn first_child(&self, id: NodeId) -> Option<NodeId> {
+        self[id].first_child.link()
+    }
+
+    pub fn next_sibling(&self, id: NodeId) -> Option<NodeId> {
+        self[id].next_sibling.link()
+    }
+
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        successors(self.first_child(id), |&it| self.next_sibling(it))
+    }
+
+    pub fn has_siblings(&self, id: NodeId) -> bool {
+        let forks = |parent: NodeId| self[parent].first_child != self[parent].last_child;
+        self.parent(id).is_some_and(forks)
+    }
+
+    /// The line that follows a node.
+    pub fn line_after(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        successors(self.first_child(id), |&it| self.first_child(it))
+    }
+
+    pub fn moves_after(&self, id: NodeId) -> impl Iterator<Item = Move> {
+        self.line_after(id).filter_map(|it| self[it].played)
+    }
+
+    /// A node, and those above it up to the root.
+    pub fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        successors(Some(id), |&it| self.parent(it))
+    }
+
+    /// Goes through `top` and all below it, depth first and each line before its variations.
+    pub fn tour(&self, top: NodeId) -> impl Iterator<Item = Step> {
+        successors(Some(Step::Enter(top)), move |&step| match step {
+            Step::Enter(id) => Some(self.first_child(id).map_or(Step::Leave(id), Step::Enter)),
+            Step::Leave(id) if id == top => None,
+            Step::Leave(id) => {
+                let up = Step::Leave(self[id].parent);
+                Some(self.next_sibling(id).map_or(up, Step::Enter))
+            }
+        })
+    }
+
+    /// The nodes in the order of [`Tree::tour`].
+    pub fn subtree(&self, top: NodeId) -> impl Iterator<Item = NodeId> {
+        self.tour(top).filter_map(|step| match step {
+            Step::Enter(id) => Some(id),
+            Step::Leave(_) => None,
+        })
+    }
 }

@@ -52,14 +52,16 @@ fn the_extension_chooses_the_format() {
         ("a.ggf", "(;GM[Othello]"),
         ("a.x", "tristone-game 1"),
     ] {
-        host.ask(&format!("save {file}"));
+        host.send(&format!("save {file}"));
+        host.read_until("status ...");
         assert!(
             fs::read_to_string(folder.path().join(file))
                 .unwrap()
                 .starts_with(start)
         );
         host.ask("newgame gomoku");
-        assert_eq!(host.ask(&format!("load {file}")), status);
+        host.send(&format!("load {file}"));
+        assert_eq!(host.read_until("status ..."), status);
     }
 }
 

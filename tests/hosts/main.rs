@@ -4,6 +4,8 @@ mod dialects;
 mod files;
 mod host;
 mod people;
+mod reported;
 mod rhino;
+mod studies;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -30,7 +30,7 @@ impl Dialect for Nboard {
     /// The whole game goes each time, since that is the only way to tell the time left.
     fn prepare(&mut self, link: &mut Link, _: &Entrant, turn: &Turn) -> Result<(), Fault> {
         let seconds = turn.own_clock().map(|clock| clock.left.as_secs().max(1));
-        let game = ggf::write_with_clock(&Record::new(turn.position.clone()), seconds)
+        let game = ggf::write(&Record::new(turn.position), seconds)
             .map_err(|error| Fault::Unsupported(error.to_string()))?;
         link.send(&format!("set game {game}"))?;
         self.ping(link)

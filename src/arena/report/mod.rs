@@ -48,5 +48,8 @@ fn export(merged: &Merged, path: &Path) -> Result<()> {
     let records = (merged.entries.par_iter())
         .map(|it| (it.game.replay(merged.game)).with_context(|| format!("game {}", it.game.id)))
         .collect::<Result<Vec<_>>>()?;
-    Ok(record::save(path, &records)?)
+    if let Some(note) = record::save(path, records)? {
+        eprintln!("note: {note}");
+    }
+    Ok(())
 }

@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     arena::game::Moves,
+    page::{STYLE, board::Board},
     rules::{GameSpec, Position, Side},
 };
 
@@ -44,12 +45,12 @@ pub(super) fn render(merged: &Merged, summary: &Summary) -> Result<String> {
         .collect();
     let rule = match merged.game {
         GameSpec::Chengsan { rule } => json!({
-            "diagonals": rule.has_diagonals(),
             "markers": rule.has_markers(),
             "firstSlider": rule.first_slider().index(),
         }),
         _ => json!({}),
     };
+    let board = Board::new(merged.game);
     let overview = json!({
         "headline": text::headline(summary),
         "standings": text::standings(summary, merged.game),
@@ -60,6 +61,7 @@ pub(super) fn render(merged: &Merged, summary: &Summary) -> Result<String> {
         "history": elo_history(merged),
         "game": merged.game.name(),
         "rule": rule,
+        "boardPrefix": board.prefix,
         "sides": Side::BOTH.map(|side| merged.game.side_name(side)),
         "start": Position::start(merged.game).fen(),
         "gamesInABlock": GAMES_IN_A_BLOCK,
@@ -72,10 +74,21 @@ pub(super) fn render(merged: &Merged, summary: &Summary) -> Result<String> {
         .collect::<Result<String>>()?;
     let data = data_block("overview", &overview)? + &data_block("index", &games)? + &blocks;
     let page = include_str!("page/page.html")
-        .replace("/* style */", include_str!("page/page.css"))
+        .replace(
+            "/* style */",
+            &[STYLE, include_str!("page/page.css")].concat(),
+        )
+        .replace("<!-- board -->", &empty_board(&board))
         .replace("/* script */", &SCRIPTS.join("\n"));
     let (before, after) = page.split_once("<!-- data -->").unwrap_or((&page, ""));
     Ok([before, &data, after].concat())
+}
+
+fn empty_board(board: &Board) -> String {
+    let (view, parts, prefix) = (board.view_box(), board.definitions(), &board.prefix);
+    format!(
+        r##"<svg id="board" viewBox="{view}" role="img" aria-label="Board">{parts}<use href="#{prefix}ground"/><g id="pieces"></g></svg>"##
+    )
 }
 
 fn replay<'a>(entry: &'a Entry) -> impl Serialize + 'a {

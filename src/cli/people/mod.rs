@@ -1,8 +1,9 @@
-//! The subcommands for people at a keyboard: `play`, `analyze` and `completions`.
+//! The subcommands for people at a keyboard: `play`, `analyze`, `diagram` and `completions`.
 
 mod analyze;
+mod diagram;
 mod play;
-mod review;
+mod source;
 
 use std::process::ExitCode;
 
@@ -28,6 +29,8 @@ pub(super) enum Command {
     Play(play::Arguments),
     /// Review a recorded game: scores, best moves and mistakes
     Analyze(analyze::Arguments),
+    /// Draw a position of a recorded game as SVG
+    Diagram(diagram::Arguments),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(tristone completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -36,7 +39,8 @@ pub(super) enum Command {
 pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Play(arguments) => play::run(&arguments)?,
-        Command::Analyze(arguments) => analyze::run(&arguments)?,
+        Command::Analyze(arguments) => return analyze::run(&arguments),
+        Command::Diagram(arguments) => diagram::run(&arguments)?,
         Command::Completions { shell } => {
             // Into memory first: the generator panics if its reader goes away.
             let mut script = Vec::new();

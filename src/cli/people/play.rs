@@ -77,6 +77,8 @@ struct Table {
     engine_side: Option<Side>,
     level: u8,
     limits: Limits,
+    /// The record that this game was loaded from.
+    study: Option<Record>,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
@@ -90,6 +92,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             Seat::Both => None,
         },
         level: arguments.level,
+        study: None,
         limits: Limits {
             move_time: Some(Duration::from_millis(arguments.movetime)),
             ..Limits::default()
@@ -145,13 +148,21 @@ impl Table {
                 self.engine_side = self.engine_side.map(Side::other);
                 self.begin(self.position().clone())?;
             }
-            "new" | "newgame" if rest.is_empty() => self.begin(Position::start(spec))?,
-            "new" | "newgame" => self.begin(Position::new(rest)?)?,
+            "new" | "newgame" => {
+                let start = match rest {
+                    "" => Position::start(spec),
+                    _ => Position::new(rest)?,
+                };
+                self.study = None;
+                self.begin(start)?;
+            }
             "save" => self.save(rest)?,
             "load" => {
-                let loaded = files::load(rest, spec)?;
-                loaded.note.inspect(|note| show(&format!("Note: {note}.")));
-                self.begin(loaded.record.position)?;
+                let record = files::load(rest, spec)?;
+                show_note(record.note());
+                let position = record.position.clone();
+                self.study = Some(record);
+                self.begin(position)?;
             }
             "help" | "?" => help(spec),
             "move" => self.play(rest.parse()?)?,
@@ -271,15 +282,24 @@ impl Table {
         self.carry_on(Vec::new())
     }
 
-    fn save(&self, file: &str) -> Result<()> {
-        let mut record = Record::new(self.position().clone());
-        if let Some(side) = self.engine_side {
-            record.names[side.index()] = format!("Tristone level {}", self.level);
+    fn save(&mut self, file: &str) -> Result<()> {
+        let mut names = (self.study.as_ref().map(|it| it.names.clone())).unwrap_or_default();
+        if let Some(side) = self.engine_side.filter(|_| self.study.is_none()) {
+            names[side.index()] = format!("Tristone level {}", self.level);
         }
-        files::save(file, record)?;
+        show_note(files::save(
+            file,
+            self.engine.position(),
+            &names,
+            &mut self.study,
+        )?);
         show("Saved.");
         Ok(())
     }
+}
+
+fn show_note(note: Option<String>) {
+    note.inspect(|note| show(&format!("Note: {note}.")));
 }
 
 fn example(spec: GameSpec) -> String {

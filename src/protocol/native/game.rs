@@ -5,7 +5,7 @@ use crate::{
     engine::{Engine, OPTIONS, OptionKind, Setting},
     error::{Error, Result},
     protocol::files,
-    record::{Loaded, Record, text::one_line},
+    record::{Record, text::one_line},
     rules::{GameSpec, Move, Passes, Position, Side},
     search::{Event, Limits, StopToken},
     system,
@@ -23,6 +23,8 @@ pub(super) struct Game {
     names: [String; 2],
     /// The players of a loaded game. They stand in for the options until another game starts.
     loaded_names: Option<[String; 2]>,
+    /// The record that this game was loaded from, whose comments and variations `save` keeps.
+    study: Option<Record>,
 }
 
 impl Game {
@@ -32,6 +34,7 @@ impl Game {
             is_distrusted: false,
             names: Default::default(),
             loaded_names: None,
+            study: None,
         }
     }
 
@@ -74,9 +77,9 @@ impl Game {
             Command::Undo(Undo::LastOf(side)) => self.change(|engine| engine.undo_to(side))?,
             Command::Redo(plies) => self.change(|engine| engine.position_mut().redo(plies))?,
             Command::Save(file) => {
-                let mut record = Record::new(position.clone());
-                record.names = self.names().clone();
-                files::save(file, record).map(|()| reply::status(position))?
+                let names = self.names().clone();
+                let note = files::save(file, self.engine.position(), &names, &mut self.study)?;
+                self.status_after(note)
             }
             Command::Load(arguments) => self.load(arguments)?,
             Command::Board => reply::board(position),
@@ -122,17 +125,23 @@ impl Game {
 
     fn new_game(&mut self, spec: Option<GameSpec>) -> Result<String> {
         let spec = spec.unwrap_or(self.position().spec());
-        self.loaded_names = None;
+        (self.loaded_names, self.study) = (None, None);
         self.change(|engine| engine.apply(Setting::Game(spec)))
     }
 
     fn load(&mut self, arguments: &str) -> Result<String> {
-        let Loaded { record, note } = files::load(arguments, self.position().spec())?;
-        self.loaded_names = Some(record.names).filter(|it| it.iter().any(|name| !name.is_empty()));
-        self.engine.new_game(record.position);
+        let record = files::load(arguments, self.position().spec())?;
+        self.loaded_names = Some(record.names.clone()).filter(|it| *it != <[String; 2]>::default());
+        self.engine.new_game(record.position.clone());
         self.is_distrusted = false;
+        let reply = self.status_after(record.note());
+        self.study = Some(record);
+        Ok(reply)
+    }
+
+    fn status_after(&self, note: Option<String>) -> String {
         let note = note.map(|note| format!("info string {note}\n"));
-        Ok(note.unwrap_or_default() + &reply::status(self.position()))
+        note.unwrap_or_default() + &reply::status(self.position())
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
@@ -160,7 +169,7 @@ impl Game {
         };
         position.play_all(moves, Passes::Implied)?;
         *self.engine.position_mut() = position;
-        self.loaded_names = None;
+        (self.loaded_names, self.study) = (None, None);
         self.is_distrusted = false;
         Ok(())
     }

@@ -46,11 +46,13 @@ fn details(verb: Verb) -> &'static str {
         }
         Verb::Save => {
             "The extension chooses the format: .sgf, .psq, .ggf, .pgn, or .txt for a list of moves.\n\
-             Any other gives Tristone's own, which holds every game.\n"
+             Any other gives Tristone's own, which holds every game. A loaded game keeps its\n\
+             comments and variations, and a note says what a format leaves out.\n"
         }
         Verb::Load => {
             "  load my games.pgn game 12\n\
-             It reads Tristone's format, SGF, PSQ, GGF, PGN, OBF and lists of moves.\n\
+             It reads Tristone's format, SGF, PSQ, GGF, PGN, OBF, WTHOR, RenLib, renju.net's XML,\n\
+             Yixin-Board's .sav and lists of moves.\n\
              Then undo and redo walk the game.\n"
         }
         Verb::SetOption => {

@@ -1,115 +1,80 @@
-//! Reading SGF, whose writers agree neither on the game's number nor on the way up.
+//! Reading one game of SGF, with all its variations.
 
+use super::{
+    points::parse_point,
+    vocabulary::{CURRENT_PLY, FILE_KEYS, TAGS, mark_property},
+};
 use crate::{
     error::{Error, Result, quoted},
     record::{
-        Loaded, gomoku_like,
-        replay::Replay,
-        rule_named_in,
-        setup::{Setup, side_length},
-        tree::{MainLine, side_of},
+        Mark,
+        brackets::{Game, Item, side_of, unescaped},
+        draft::{Declared, Draft},
+        tags::{RESULT, TERMINATION},
+        tree::{NodeId, ROOT},
     },
-    rules::{GameSpec, Move, Point, Position, Side, gomoku},
+    rules::{GameSpec, Move, Point, Side},
     wire::gomocup::rule_of_bits,
 };
 
-/// Gomoku's usual sizes. On any other, `GM[1]` means Go.
-const GOMOKU_SIZES: [u8; 2] = [15, 20];
-const GO_SIZE: u8 = 19;
-/// With this many legal Reversi moves, a record that names no game is Reversi.
-const TELLING_MOVES: usize = 3;
+/// A rectangle sets up hundreds of points in a few bytes.
+const MOST_SETUP_POINTS: usize = 500_000;
 
-/// Each one can cost a rebuilt board, so a hostile record may not have many more than a board has points.
-const MOST_SETUP_VALUES: usize = 2000;
-
-/// One way to understand a record.
-#[derive(Clone, Copy)]
-struct Reading {
-    spec: GameSpec,
-    /// Whether SGF's first row is our last.
-    is_flipped: bool,
+#[derive(Default)]
+struct Reader {
+    draft: Draft,
+    /// The node that each open variation starts from.
+    forks: Vec<NodeId>,
+    /// A `;` has passed. Its node is made by its first property, so that empty ones vanish.
+    is_node_due: bool,
+    has_left_main_line: bool,
+    moves: usize,
+    setup_points: usize,
+    /// Whether points are as Edax writes them, `d3`, and not two letters.
+    has_digits: bool,
+    resigner: Option<Side>,
 }
 
-const QUARRY: Reading = Reading {
-    spec: GameSpec::Reversi,
-    is_flipped: false,
-};
-const GOGUI: Reading = Reading {
-    is_flipped: true,
-    ..QUARRY
-};
-
-pub fn read(game: &MainLine, current: GameSpec) -> Result<Loaded> {
-    if game.0.iter().filter(|it| is_setup(&it.key)).count() > MOST_SETUP_VALUES {
-        let message = format!("a game sets up over {MOST_SETUP_VALUES} points");
-        return Err(Error::Limit(message));
-    }
-    let mut furthest: Option<(usize, Error)> = None;
-    for reading in readings(game, current)? {
-        // A broken game of Reversi must not pass as Gomoku.
-        let is_reversi = matches!(furthest, Some((count, _)) if count > TELLING_MOVES);
-        if is_reversi && reading.spec != GameSpec::Reversi {
-            break;
-        }
-        let mut replay = Replay::new(Position::start(reading.spec));
-        match reading.play(game, &mut replay) {
-            Ok(()) => {
-                replay.record.names = game.names();
-                return Ok(replay.finish());
-            }
-            Err(error) if furthest.as_ref().is_none_or(|it| replay.count > it.0) => {
-                furthest = Some((replay.count, error));
-            }
-            Err(_) => {}
+pub(in crate::record) fn read(game: Game) -> Result<Draft> {
+    let mut reader = Reader::default();
+    declare(game, &mut reader.draft)?;
+    let mut is_root = true;
+    for item in game.items() {
+        match item {
+            Item::Open => reader.forks.push(reader.draft.at),
+            Item::Node => reader.is_node_due = !std::mem::take(&mut is_root),
+            Item::Property(key, value) => reader.read_property(&key, value)?,
+            Item::Close => reader.close()?,
         }
     }
-    Err(furthest.map_or_else(|| Error::File("it holds no game".into()), |it| it.1))
+    Ok(reader.finish())
 }
 
-/// The readings to try, the likeliest first.
-fn readings(game: &MainLine, current: GameSpec) -> Result<Vec<Reading>> {
-    let size = game.get("SZ").map(parse_size).transpose()?;
-    let gomoku = |size| -> Result<Reading> {
-        let rule = game.get("RU").map(parse_rule).transpose()?.flatten();
-        let spec = gomoku_like(current, rule, size)?;
-        Ok(Reading {
-            spec,
-            is_flipped: true,
-        })
-    };
-    let is_current = |size| gomoku(Some(size)).is_ok() && side_length(current) == size;
-    Ok(match (game.get("GM"), size) {
-        (Some("2"), None | Some(8)) => vec![QUARRY, GOGUI],
+fn declare(game: Game, draft: &mut Draft) -> Result<()> {
+    draft.size = game.get("SZ").map(parse_size).transpose()?;
+    draft.current_ply = game.get(CURRENT_PLY).and_then(|it| it.parse().ok());
+    draft.game = match (game.get("GM"), draft.size) {
+        (Some("2"), None | Some(8)) => Declared::Exactly(GameSpec::Reversi),
         (Some("2"), Some(size)) => {
             let message = format!("Reversi is played on 8x8, not {size}x{size}");
             return Err(Error::File(message));
         }
-        (Some("4"), _) => vec![gomoku(size)?],
-        (Some(number @ ("1" | "5")), _) => {
-            let size = size.unwrap_or(GO_SIZE);
-            let names_rule = game.get("RU").is_some_and(|it| parse_rule(it) != Ok(None));
-            if !(GOMOKU_SIZES.contains(&size) || names_rule || is_current(size)) {
-                return Err(Error::File(format!(
-                    "GM[{number}] on {size}x{size} is another game, such as Go; \
-                     to read it as Gomoku, start gomoku size {size} first"
-                )));
-            }
-            vec![gomoku(Some(size))?]
-        }
+        (Some("4"), _) => Declared::Gomoku,
+        (Some("1"), _) => Declared::GomokuOrGo(1),
+        (Some("5"), _) => Declared::GomokuOrGo(5),
         (Some(other), _) => {
-            return Err(Error::File(format!(
-                "GM {} is neither Gomoku (4) nor Reversi (2)",
-                quoted(other)
-            )));
+            let message = format!("GM {} is neither Gomoku (4) nor Reversi (2)", quoted(other));
+            return Err(Error::File(message));
         }
-        (None, None | Some(8)) if current == GameSpec::Reversi => vec![GOGUI, QUARRY],
-        (None, Some(8)) if !is_current(8) => vec![GOGUI, QUARRY, gomoku(size)?],
-        (None, _) => vec![gomoku(size)?],
-    })
-}
-
-fn is_setup(key: &str) -> bool {
-    matches!(key, "AB" | "AW" | "AE")
+        (None, _) => Declared::SquareBoard,
+    };
+    match game.get("RU").map(|it| (it, it.parse())) {
+        None | Some(("", _)) => {}
+        Some((_, Ok(_))) if matches!(draft.game, Declared::Exactly(_)) => {}
+        Some((_, Ok(bits))) => draft.rule = Some(rule_of_bits(bits)?),
+        Some((name, Err(_))) => draft.name_rule(&unescaped(name)),
+    }
+    Ok(())
 }
 
 fn parse_size(value: &str) -> Result<u8> {
@@ -118,88 +83,140 @@ fn parse_size(value: &str) -> Result<u8> {
     size.ok_or_else(|| Error::File(format!("SZ {} is not a square board", quoted(value))))
 }
 
-/// `None` for a name that says nothing about Gomoku.
-fn parse_rule(value: &str) -> Result<Option<gomoku::Rule>> {
-    match value.parse() {
-        Ok(bits) => rule_of_bits(bits).map(Some),
-        Err(_) => Ok(rule_named_in(value)),
-    }
-}
-
-impl Reading {
-    fn play(self, game: &MainLine, replay: &mut Replay) -> Result<()> {
-        let mut setup = Some(Setup::of(&replay.record.position));
-        for property in &game.0 {
-            let (key, value) = (property.key.as_str(), property.value.trim());
-            if let Some(side) = side_of(key) {
-                if let Some(mut setup) = setup.take() {
-                    setup.turn = self.first_turn(&setup, side)?;
-                    replay.record.position = setup.position()?;
-                }
-                let written = self.parse_move(value);
-                let at = |error: Error| error.at(format_args!("move {}", replay.count + 1));
-                replay.play(Some(side), written.map_err(at)?)?;
-            } else if is_setup(key) {
-                // Stones that are added in mid-game start it afresh from there.
-                let setup = setup.get_or_insert_with(|| Setup::of(&replay.record.position));
-                for point in self.parse_rectangle(value)? {
-                    setup.put(point, side_of(&key[1..]))?;
-                }
-            } else if let ("PL", Some(setup)) = (key, &mut setup) {
-                setup.turn = parse_turn(value)?;
-            }
+impl Reader {
+    fn close(&mut self) -> Result<()> {
+        let fork = self.forks.pop().unwrap_or(ROOT);
+        // An empty first branch ends its line, and the next one must not go on with it.
+        if self.draft.at == fork
+            && !self.forks.is_empty()
+            && self.draft.tree.first_child(fork).is_none()
+        {
+            self.draft.add(None, None)?;
         }
-        if let Some(mut setup) = setup {
-            if game.get("PL").is_none() && self.spec != GameSpec::Reversi {
-                setup.turn = setup.turn_by_count();
-            }
-            replay.record.position = setup.position()?;
+        (self.draft.at, self.has_left_main_line) = (fork, true);
+        Ok(())
+    }
+
+    fn read_property(&mut self, key: &str, raw: &str) -> Result<()> {
+        if let Some(side) = side_of(key) {
+            return self.read_move(side, raw.trim());
+        }
+        let is_game_info = self.moves == 0 && !self.has_left_main_line;
+        let value = unescaped(raw);
+        let draft = &mut self.draft;
+        // Game information may stand anywhere on the main line, though it belongs in the root.
+        match (key, TAGS.tag(key).filter(|_| !self.has_left_main_line)) {
+            ("RU", _) => {}
+            _ if FILE_KEYS.contains(&key) => {}
+            (_, Some(tag)) => draft.tags.add(tag, &value),
+            ("PB", _) if !self.has_left_main_line => draft.names[0] = value,
+            ("PW", _) if !self.has_left_main_line => draft.names[1] = value,
+            // c-gomoku-cli's own use of the key.
+            ("TE", _) if is_game_info => draft.tags.add(TERMINATION, &value),
+            _ => return self.read_annotation(key, value, is_game_info),
         }
         Ok(())
     }
 
-    /// The first move shows whose turn it is, unless a pass was left out before it.
-    fn first_turn(self, setup: &Setup, mover: Side) -> Result<Side> {
-        let must_pass = setup.position()?.must_pass();
-        Ok(if must_pass { setup.turn } else { mover })
+    fn read_annotation(&mut self, key: &str, value: String, is_at_start: bool) -> Result<()> {
+        if std::mem::take(&mut self.is_node_due) {
+            self.draft.add(None, None)?;
+        }
+        let sets_up = is_at_start || self.draft.tree[self.draft.at].sets_up();
+        let is_mark = |&mark: &Mark| match (mark_property(mark), value.trim()) {
+            ((own_key, "1"), "") => own_key == key,
+            (property, value) => property == (key, value),
+        };
+        match (key, Mark::ALL.into_iter().find(is_mark)) {
+            ("AB" | "AW" | "AE", _) => self.read_stones(side_of(&key[1..]), value.trim())?,
+            ("PL", _) if sets_up => self.draft.edit()?.turn = Some(parse_turn(value.trim())?),
+            ("C", _) => self.draft.annotate().add_comment(&value),
+            (_, Some(mark)) => self.draft.annotate().mark = Some(mark),
+            _ => self.draft.annotate().add_property(key, value),
+        }
+        Ok(())
     }
 
-    fn parse_move(self, value: &str) -> Result<Move> {
-        // `tt` is the old pass, on boards too small to have that point.
-        let is_old_pass = value.eq_ignore_ascii_case("tt") && side_length(self.spec) <= GO_SIZE;
-        if value.is_empty() || is_old_pass || value.eq_ignore_ascii_case("pass") {
-            return Ok(Move::PASS);
+    fn read_move(&mut self, side: Side, value: &str) -> Result<()> {
+        self.moves += 1;
+        let written = match value.to_ascii_lowercase().as_str() {
+            "" | "pass" => Move::PASS,
+            // Edax's pass, which is a point on a larger board.
+            "pa" if self.draft.game == Declared::Exactly(GameSpec::Reversi) => Move::PASS,
+            "resign" => {
+                self.resigner = self.resigner.or((!self.has_left_main_line).then_some(side));
+                return Ok(());
+            }
+            point => match self.parse_point(point) {
+                Ok(point) => Move::place(point),
+                Err(error) => return self.skip(error.at(format_args!("move {}", self.moves))),
+            },
+        };
+        let is_due = std::mem::take(&mut self.is_node_due);
+        let node = &mut self.draft.tree[self.draft.at];
+        // A comment may come before the move in its node.
+        if !is_due && self.draft.at != ROOT && node.is_silent() {
+            (node.mover, node.played) = (Some(side), Some(written));
+            return Ok(());
         }
-        self.parse_point(value).map(Move::place)
-    }
-
-    fn parse_point(self, value: &str) -> Result<Point> {
-        let size = side_length(self.spec);
-        let index = |letter: u8| letter.to_ascii_lowercase().wrapping_sub(b'a');
-        match *value.as_bytes() {
-            [column, row] if index(column).max(index(row)) < size => Ok(match self.is_flipped {
-                true => Point::new(index(column), size - 1 - index(row)),
-                false => Point::new(index(column), index(row)),
-            }),
-            _ => Err(Error::File(format!(
-                "{} is not a point of a {size}x{size} board",
-                quoted(value)
-            ))),
+        // White may begin with no word of warning.
+        if self.moves == 1 && side == Side::P2 && !self.draft.tree[ROOT].sets_up() {
+            self.draft.tree[ROOT].annotate().edit = Some(Box::default());
         }
+        self.draft.add(Some(side), Some(written))
     }
 
     /// One point, or all between two corners: `aa:cc`.
-    fn parse_rectangle(self, value: &str) -> Result<Vec<Point>> {
+    fn read_stones(&mut self, owner: Option<Side>, value: &str) -> Result<()> {
         if value.is_empty() {
-            return Ok(Vec::new());
+            return Ok(());
         }
         let (first, last) = value.split_once(':').unwrap_or((value, value));
-        let (first, last) = (self.parse_point(first)?, self.parse_point(last)?);
+        let (first, last) = match (self.parse_point(first), self.parse_point(last)) {
+            (Ok(first), Ok(last)) => (first, last),
+            (Err(error), _) | (_, Err(error)) => return self.skip(error),
+        };
         let between = |one: u8, other: u8| one.min(other)..=one.max(other);
-        let column = |it| between(first.row, last.row).map(move |row| Point::new(it, row));
-        Ok(between(first.column, last.column)
-            .flat_map(column)
-            .collect())
+        let (columns, rows) = (
+            between(first.column, last.column),
+            between(first.row, last.row),
+        );
+        self.setup_points += columns.len() * rows.len();
+        if self.setup_points > MOST_SETUP_POINTS {
+            let message = format!("a game sets up over {MOST_SETUP_POINTS} points");
+            return Err(Error::Limit(message));
+        }
+        let column = |it| rows.clone().map(move |row| (Point::new(it, row), owner));
+        self.draft.edit()?.stones.extend(columns.flat_map(column));
+        Ok(())
+    }
+
+    fn parse_point(&mut self, value: &str) -> Result<Point> {
+        let lettered = parse_point(value).filter(|_| !self.has_digits);
+        let numbered = || value.parse().ok().and_then(Move::placement);
+        let point = lettered.or_else(|| numbered().filter(|_| !self.draft.has_sgf_rows));
+        let point =
+            point.ok_or_else(|| Error::File(format!("{} is not a point", quoted(value))))?;
+        (self.draft.has_sgf_rows, self.has_digits) = (lettered.is_some(), lettered.is_none());
+        Ok(point)
+    }
+
+    /// A fault in a variation does not spoil the game.
+    fn skip(&mut self, error: Error) -> Result<()> {
+        if !self.has_left_main_line {
+            return Err(error);
+        }
+        if self.draft.notes.is_empty() {
+            (self.draft.notes).push(format!("a variation loses what cannot be read: {error}"));
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Draft {
+        if let (Some(side), None) = (self.resigner, self.draft.tags.get(RESULT)) {
+            self.draft.tags.add(RESULT, ["W+R", "B+R"][side.index()]);
+        }
+        self.draft
     }
 }
 

@@ -1,91 +1,146 @@
-//! Writing SGF, with rows counted from the top as Quarry and c-gomoku-cli count them.
+//! Writing SGF.
 
+use super::{
+    vocabulary::{CURRENT_PLY, GAME_COMMENT, TAGS, mark_property},
+    write_point,
+};
 use crate::{
     error::Result,
     record::{
         Record,
-        format::unfit,
-        setup::{Setup, first_position, is_set_up, rows_from_top},
-        text::one_line,
-        tree::{colour, escaped},
+        annotation::Edit,
+        brackets::colour,
+        output::unfit,
+        setup::{Setup, rows_from_top},
+        tags::{DATE, RESULT, RULES, TERMINATION, date_with},
+        tree::{Node, ROOT, Step},
+        verdict::{Style, Verdict},
     },
-    rules::{GameSpec, Point, Position, Side},
+    rules::{GameSpec, Position, Side},
     wire::gomocup::rule_bits,
 };
 
-const MOVES_PER_LINE: usize = 10;
+const NODES_PER_LINE: usize = 10;
 
-fn write_point(point: Point, spec: GameSpec) -> String {
-    let from_top = match spec {
-        GameSpec::Gomoku { size, .. } => size - 1 - point.row,
-        _ => point.row,
-    };
-    [point.column, from_top]
-        .map(|index| char::from(b'a' + index))
-        .iter()
-        .collect()
+fn value(text: &str) -> String {
+    format!("[{}]", text.replace('\\', "\\\\").replace(']', "\\]"))
 }
 
 pub fn write(record: &Record) -> Result<String> {
-    let (position, spec) = (&record.position, record.position.spec());
-    let game = match spec {
+    let (tree, spec) = (&record.tree, record.position.spec());
+    let mut text = write_game_info(record)?;
+    if let Some(position) = &record.set_up {
+        text += &format!("\n{}", write_edit(&edit_to_reach(position), spec));
+    }
+    let mut on_this_line = NODES_PER_LINE;
+    for step in tree.tour(ROOT) {
+        match step {
+            Step::Enter(ROOT) => text += &write_node(&tree[ROOT], spec),
+            Step::Enter(id) => {
+                if on_this_line == NODES_PER_LINE || tree.has_siblings(id) {
+                    text += if tree.has_siblings(id) { "\n(" } else { "\n" };
+                    on_this_line = 0;
+                }
+                text += &format!(";{}", write_node(&tree[id], spec));
+                on_this_line += 1;
+            }
+            Step::Leave(id) if id == ROOT || tree.has_siblings(id) => text.push(')'),
+            Step::Leave(_) => {}
+        }
+    }
+    Ok(text)
+}
+
+fn write_game_info(record: &Record) -> Result<String> {
+    let tags = &record.tags;
+    let game = match record.position.spec() {
+        GameSpec::Gomoku { size, .. } if tags.get(RULES).is_some() => format!("GM[4]SZ[{size}]"),
         GameSpec::Gomoku { rule, size } => format!("GM[4]SZ[{size}]RU[{}]", rule_bits(rule)),
         GameSpec::Reversi => "GM[2]SZ[8]".into(),
-        GameSpec::Chengsan { .. } => {
-            return Err(unfit("a .sgf file holds only Gomoku and Reversi"));
-        }
+        GameSpec::Chengsan { .. } => return Err(unfit(".sgf", "only Gomoku and Reversi")),
     };
     let version = env!("CARGO_PKG_VERSION");
     let mut text = format!("(;FF[4]CA[UTF-8]AP[Tristone:{version}]{game}");
     for (side, name) in record.named_sides() {
-        text += &format!("P{}[{}]", colour(side), escaped(&name));
+        text += &format!("P{}{}", colour(side), value(&name));
     }
-    text += &write_result(record);
-    if is_set_up(position) {
-        text += &write_setup(&first_position(position));
+    let remarks = [TERMINATION, GAME_COMMENT].map(|tag| tags.get(tag));
+    let remarks: Vec<&str> = remarks.into_iter().flatten().collect();
+    for &(tag, key) in TAGS.0 {
+        let found = match tag {
+            RESULT => record.result_in(Style::Sgf, write_result),
+            GAME_COMMENT => Some(remarks.join("\n")).filter(|it| !it.is_empty()),
+            DATE => tags.get(tag).map(|it| date_with(it, '-')),
+            _ => tags.get(tag).map(String::from),
+        };
+        text.extend(found.map(|it| format!("{key}{}", value(&it))));
     }
-    for row in position.plies().chunks(MOVES_PER_LINE) {
-        text.push('\n');
-        for &(side, written) in row {
-            let point = written.placement().map(|point| write_point(point, spec));
-            text += &format!(";{}[{}]", colour(side), point.unwrap_or_default());
-        }
+    if record.goes_on() {
+        let above = record.tree.ancestry(record.current);
+        let plies = above.filter(|&id| record.tree[id].played.is_some()).count();
+        text += &format!("{CURRENT_PLY}[{plies}]");
     }
-    Ok(text + ")")
+    Ok(text)
 }
 
-fn write_result(record: &Record) -> String {
-    let Some(result) = record.result() else {
-        return String::new();
+fn write_result(verdict: Verdict) -> String {
+    let Some(winner) = verdict.winner else {
+        return "0".into();
     };
-    let margin = record.final_margin().map(|it| it.abs().to_string());
-    let (margin, comment) = match record.position.outcome() {
-        Some(_) => (margin.unwrap_or_default(), String::new()),
-        None => {
-            let reason = escaped(&one_line(&result.reason));
-            ("F".into(), format!("GC[{reason}]"))
-        }
+    let reason = verdict.reason.to_lowercase();
+    let how = match verdict.margin {
+        Some(margin) => margin.abs().to_string(),
+        None if verdict.is_on_time() => "T".into(),
+        None if reason.contains("resign") => "R".into(),
+        None if matches!(reason.as_str(), "" | "normal") => String::new(),
+        None => "F".into(),
     };
-    match result.winner {
-        Some(side) => format!("RE[{}+{margin}]{comment}", colour(side)),
-        None => format!("RE[0]{comment}"),
+    format!("{}+{how}", colour(winner))
+}
+
+fn write_node(node: &Node, spec: GameSpec) -> String {
+    let (annotation, mut text) = (node.annotation(), String::new());
+    if let Some((mover, written)) = node.mover.zip(node.played) {
+        let point = written.to.map(|point| write_point(point, spec));
+        text = format!("{}[{}]", colour(mover), point.unwrap_or_default());
+    }
+    text.extend(annotation.edit.as_ref().map(|edit| write_edit(edit, spec)));
+    if let Some((key, degree)) = annotation.mark.map(mark_property) {
+        text += &format!("{key}[{degree}]");
+    }
+    // A node has each key once, with all its values.
+    let mut properties: Vec<_> = annotation.properties.iter().collect();
+    properties.sort_by_key(|it| it.0);
+    for alike in properties.chunk_by(|one, other| one.0 == other.0) {
+        text += &alike[0].0;
+        text.extend(alike.iter().map(|it| value(&it.1)));
+    }
+    if !annotation.comment.is_empty() {
+        text += &format!("C{}", value(&annotation.comment));
+    }
+    text
+}
+
+/// What turns the usual start into this position.
+fn edit_to_reach(position: &Position) -> Edit {
+    let spec = position.spec();
+    let (setup, usual) = (Setup::of(position), Setup::of(&Position::start(spec)));
+    let points = rows_from_top(spec).concat().into_iter();
+    let touched = points.filter(|&it| setup.owner(it).or(usual.owner(it)).is_some());
+    let mut stones: Vec<_> = touched.map(|it| (it, setup.owner(it))).collect();
+    stones.sort_by_key(|it| it.1.map_or(2, Side::index));
+    Edit {
+        stones,
+        turn: Some(setup.turn),
     }
 }
 
-fn write_setup(first: &Position) -> String {
-    let spec = first.spec();
-    let (setup, usual) = (Setup::of(first), Setup::of(&Position::start(spec)));
-    let mut text = String::from("\n");
-    for (key, owner) in [("AB", Some(Side::P1)), ("AW", Some(Side::P2)), ("AE", None)] {
-        let points: String = rows_from_top(spec)
-            .concat()
-            .into_iter()
-            .filter(|&it| setup.owner(it) == owner && owner.or(usual.owner(it)).is_some())
-            .map(|point| format!("[{}]", write_point(point, spec)))
-            .collect();
-        if !points.is_empty() {
-            text += &format!("{key}{points}");
-        }
+fn write_edit(edit: &Edit, spec: GameSpec) -> String {
+    let mut text = String::new();
+    for alike in edit.stones.chunk_by(|one, other| one.1 == other.1) {
+        text += &format!("A{}", alike[0].1.map_or("E", colour));
+        text.extend(alike.iter().map(|it| value(&write_point(it.0, spec))));
     }
-    text + &format!("PL[{}]", colour(setup.turn))
+    text.extend(edit.turn.map(|turn| format!("PL[{}]", colour(turn))));
+    text
 }

@@ -129,17 +129,20 @@ impl Game for Board {
     }
 
     fn check(&self, written: Move) -> Result<Square> {
-        let legal = self
-            .actions()
-            .into_iter()
-            .find(|&square| Move::from(square) == written);
+        let is_open = |square: &Square| placements(self.own, self.other) >> square.0 & 1 == 1;
+        let legal = match written {
+            Move::PASS => self.forced_pass(),
+            _ => written.placement().and_then(Square::at).filter(is_open),
+        };
         legal.ok_or_else(|| Error::IllegalMove(self.why_illegal(written)))
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        let can_place = placements(self.own, self.other) | placements(self.other, self.own) != 0;
+        if placements(self.own, self.other) != 0 || placements(self.other, self.own) != 0 {
+            return None;
+        }
         let winner = Side::BOTH.into_iter().find(|&side| self.margin(side) > 0);
-        (!can_place).then_some(Outcome {
+        Some(Outcome {
             winner,
             reason: Reason::Discs,
         })

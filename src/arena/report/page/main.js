@@ -114,7 +114,7 @@ function describeMove(ply) {
 function showPly(wanted) {
   const { frames, game } = view;
   const ply = (view.ply = byId("ply").value = Math.min(Math.max(wanted, 0), frames.length - 1));
-  drawBoard(byId("board"), overview.game, overview.rule, frames, ply);
+  drawBoard(byId("pieces"), overview.game, overview.boardPrefix, frames, ply);
   drawScores(byId("scores"), frames, view.scores, game.seats.map(colourOf), ply);
   byId("move").textContent = describeMove(ply);
   [...byId("moves").children].forEach((move, index) => move.classList.toggle("chosen", index + 1 === ply));

@@ -4,6 +4,7 @@ use crate::{
     engine::Engine,
     error::Result,
     protocol::scores::{chances, discs},
+    record::Mark,
     rules::{GameSpec, Move, Side},
     search::{Limits, Line, Score},
 };
@@ -13,13 +14,6 @@ const MISTAKE: f64 = 0.15;
 const BLUNDER: f64 = 0.35;
 /// In Reversi the margin counts even when the winner is settled.
 const MISTAKE_DISCS: f64 = 8.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Mark {
-    Mistake,
-    Blunder,
-}
 
 /// Both scores are for the mover.
 pub(super) struct Judgement {

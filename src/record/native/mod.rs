@@ -1,0 +1,12 @@
+//! Tristone's own format: a version line, then a key and its value on each line.
+//!
+//! Version 1 holds one line of play. Version 2 adds tags, comments and variations, and is written
+//! only for a game that has them, so that older releases read the rest.
+
+mod read;
+mod write;
+
+pub(super) use read::{is_header, read};
+pub(super) use write::write;
+
+const HEADER: &str = "tristone-game";
