@@ -53,6 +53,8 @@ pub(super) fn settle(mut draft: Draft, current: GameSpec) -> Result<Record> {
         };
         let guess = guess_note(&attempt, spec, current);
         attempt.notes.extend(guess.clone());
+        // A guess of the game itself may be what makes a move illegal.
+        let guess = guess.filter(|_| attempt.game != Declared::Gomoku);
         if attempt.has_sgf_rows {
             sgf::orient(&mut attempt.tree, spec, is_flipped);
         }

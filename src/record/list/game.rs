@@ -211,11 +211,11 @@ impl Game {
         let follows = can_follow && position.play_all(&moves[1..], Passes::Implied).is_ok();
         let looks_wrapped =
             self.width >= NARROWEST_PAGE && line.text.len() <= self.width + LONGEST_WORD;
+        let is_bare_position = self.moves.is_empty() && self.draft.fen.is_some();
         match (is_a_game, can_follow) {
             (false, true) => Some(true),
             (true, false) => Some(false),
-            _ => (follows && (looks_wrapped || self.has_label || self.moves.is_empty()))
-                .then_some(true),
+            _ => (follows && (looks_wrapped || self.has_label || is_bare_position)).then_some(true),
         }
     }
 }
