@@ -179,7 +179,14 @@ fn every_game_of_a_pasted_file_is_reviewed_with_the_discs_lost() {
     .collect();
     assert_eq!([&reviews[0]["number"], &reviews[1]["number"]], [1, 3]);
     let lost = |side: &str| reviews[0]["summary"][side]["discs_lost"].as_f64().unwrap();
-    assert!(lost("p2") > 40.0 && lost("p1") < 10.0, "{printed}");
+    let moves = reviews[0]["moves"].as_array().unwrap();
+    let cost =
+        |it: &Value| it["best_score"]["cp"].as_f64().unwrap() - it["score"]["cp"].as_f64().unwrap();
+    for side in ["p1", "p2"] {
+        let units: f64 = moves.iter().filter(|it| it["side"] == side).map(cost).sum();
+        assert!((lost(side) - units / 100.0).abs() < 0.06, "{printed}");
+    }
+    assert!(lost("p2") > 40.0, "{printed}");
     assert_eq!(folder.read("a.pgn").matches("discs lost").count(), 4);
 }
 
