@@ -20,6 +20,7 @@ const INTERPRETERS: [&str; 10] = [
     "python", "pypy", "sh", "bash", "dash", "node", "perl", "ruby", "java", "wine",
 ];
 
+#[derive(Clone)]
 pub(crate) struct Entrant {
     pub config: EngineConfig,
     pub game: GameSpec,

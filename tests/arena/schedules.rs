@@ -145,3 +145,21 @@ fn a_book_keeps_the_most_even_candidates() {
     let best = folder.run(&format!("{line} --count 1 --candidates 4"));
     assert_eq!(best.lines().next(), first_two.lines().nth(1));
 }
+
+#[test]
+fn a_later_round_overrules_the_first_with_a_longer_search() {
+    let folder = Folder::new();
+    let judge = "sh scripted.sh 'ugi=>ugiok' 'isready=>readyok' \
+        '1:go nodes 10=>info score cp 1\\nbestmove a1' \
+        '1:go nodes 10=>info score cp 2\\nbestmove a1' \
+        '1:go nodes 80=>info score cp 300\\nbestmove a1' 'go*=>info score cp 50\\nbestmove a1'";
+    folder.write("judge.sh", judge);
+    let line = "openings --engine \"cmd='sh judge.sh' nodes=10\"";
+    let first_two = folder.run(&format!("{line} --count 2 --candidates 1"));
+    for (rounds, kept) in [(1, 0), (2, 1)] {
+        let best = folder.run(&format!(
+            "{line} --count 1 --candidates 4 --rounds {rounds}"
+        ));
+        assert_eq!(best.lines().next(), first_two.lines().nth(kept));
+    }
+}

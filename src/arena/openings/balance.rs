@@ -9,21 +9,29 @@ use rayon::prelude::*;
 use super::RandomOpenings;
 use crate::{
     arena::{
+        config::EngineConfig,
         entrant::Entrant,
         players::{Clock, Player, Turn},
         watch::Watch,
     },
-    rules::{Position, notation::join_moves},
+    rules::{Move, Passes, Position, notation::join_moves},
     wire::replies::Score,
 };
 
 /// Candidates are judged in batches of this many, each by an engine process of its own.
-const BATCH: usize = 200;
+const BATCH: usize = 16;
+/// Each round searches this many times longer than the one before.
+const DEEPENING: u64 = 8;
+
+/// An opening's place in the order of generation, and its moves.
+type Candidate = (usize, Vec<Move>);
 
 pub(crate) struct BookOrder {
     pub count: usize,
     /// How many openings are judged for each that is kept.
     pub candidates: usize,
+    /// How many times the best of them are judged.
+    pub rounds: u32,
     pub plies: Option<usize>,
     pub seed: u64,
 }
@@ -32,39 +40,68 @@ pub(crate) struct BookOrder {
 /// candidates needs no knowledge of the engine's scale, as a threshold would.
 pub(crate) fn balanced(judge: &Entrant, order: &BookOrder) -> Result<(Vec<String>, u32)> {
     let wanted = order.count.saturating_mul(order.candidates);
-    let mut candidates = RandomOpenings::new(judge.game, order.seed, order.plies).take(wanted);
-    let batches = std::iter::from_fn(|| {
-        Some(candidates.by_ref().take(BATCH).collect::<Vec<_>>()).filter(|it| !it.is_empty())
-    });
+    let candidates = RandomOpenings::new(judge.game, order.seed, order.plies).take(wanted);
+    let mut pool: Vec<_> = candidates
+        .map(|position| position.moves())
+        .enumerate()
+        .collect();
+    let (mut judge, mut widest) = (judge.clone(), 0);
+    for rounds_left in (0..order.rounds).rev() {
+        let mut judged = judge_all(&judge, pool)?;
+        ensure!(
+            judged.len() >= order.count,
+            "only {} distinct openings are undecided; ask for fewer, or change --plies or --candidates",
+            judged.len()
+        );
+        // Each round keeps the same share.
+        let surplus =
+            (order.candidates as f64).powf(f64::from(rounds_left) / f64::from(order.rounds));
+        judged.sort_by_key(|&(lead, (number, _))| (lead, number));
+        judged.truncate((order.count as f64 * surplus).round() as usize);
+        widest = judged.last().map_or(0, |it| it.0);
+        pool = judged.into_iter().map(|it| it.1).collect();
+        let EngineConfig {
+            nodes,
+            movetime_ms,
+            depth,
+            ..
+        } = &mut judge.config;
+        for limit in [nodes, movetime_ms].into_iter().flatten() {
+            *limit = limit.saturating_mul(DEEPENING);
+        }
+        *depth = depth.map(|plies| plies + 2);
+    }
+    pool.sort_by_key(|it| it.0);
+    Ok((pool.iter().map(|it| join_moves(&it.1)).collect(), widest))
+}
+
+/// The candidates that are undecided, each with the size of its score.
+fn judge_all(judge: &Entrant, pool: Vec<Candidate>) -> Result<Vec<(u32, Candidate)>> {
     let watch = Arc::new(Watch::new(None)?);
-    let bar = ProgressBar::new(wanted as u64);
-    let judge_batch = |(batch, positions): (usize, Vec<Position>)| -> Result<Vec<_>> {
+    let bar = ProgressBar::new(pool.len() as u64);
+    let judge_batch = |batch: Vec<Candidate>| -> Result<Vec<_>> {
         let mut player = Player::start(judge, &watch)?;
         let mut judged = Vec::new();
-        for (index, position) in positions.iter().enumerate() {
-            let moves = join_moves(&position.moves());
-            let score = score(&mut player, position).with_context(|| format!("after {moves}"))?;
+        for (number, moves) in batch {
+            let mut position = Position::start(judge.game);
+            position.play_all(&moves, Passes::Written)?;
+            let score = score(&mut player, &position)
+                .with_context(|| format!("after {}", join_moves(&moves)))?;
             if let Score::Centi(centi) = score {
-                judged.push((centi.unsigned_abs(), batch * BATCH + index, moves));
+                judged.push((centi.unsigned_abs(), (number, moves)));
             }
             bar.inc(1);
         }
         player.dismiss();
         Ok(judged)
     };
-    let judged: Result<Vec<_>> = batches.enumerate().par_bridge().map(judge_batch).collect();
+    let judged: Result<Vec<_>> = pool
+        .into_par_iter()
+        .chunks(BATCH)
+        .map(judge_batch)
+        .collect();
     bar.finish_and_clear();
-    let mut judged = judged?.concat();
-    ensure!(
-        judged.len() >= order.count,
-        "only {} distinct openings are undecided; ask for fewer, or change --plies or --candidates",
-        judged.len()
-    );
-    judged.sort();
-    judged.truncate(order.count);
-    let widest = judged.last().map_or(0, |it| it.0);
-    judged.sort_by_key(|it| it.1);
-    Ok((judged.into_iter().map(|it| it.2).collect(), widest))
+    Ok(judged?.concat())
 }
 
 fn score(player: &mut Player, position: &Position) -> Result<Score> {

@@ -19,8 +19,9 @@ pub(super) const HELP: &str = r#"Examples:
   tristone openings --game "gomoku rule renju" --count 500 --out renju.txt
   tristone openings --game reversi --plies 10 --engine "depth=8" --seed 2"#;
 
-/// A small table, because it is cleared for each candidate.
-const DEFAULT_JUDGE: &str = "nodes=5000 option.Hash=1";
+const DEFAULT_JUDGE: &str = "nodes=5000 option.Hash=8";
+/// The last of these searches about as far as a move of a second does.
+const DEFAULT_JUDGES_ROUNDS: u32 = 3;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
@@ -34,11 +35,15 @@ pub(in crate::cli) struct Arguments {
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=40))]
     plies: Option<u8>,
     /// Random openings to judge for each one that is kept
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = value_parser!(u16).range(1..))]
     candidates: u16,
     /// The engine that judges them, with the keys of `match --engine`
     #[arg(long, value_name = "KEYS", default_value = DEFAULT_JUDGE)]
     engine: String,
+    /// Times to judge the most even ones, each 8 times longer or 2 plies deeper than the last
+    /// [default: 3, or 1 with --engine]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=8))]
+    rounds: Option<u32>,
     /// Another seed gives another book
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -53,6 +58,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let order = BookOrder {
         count: arguments.count as usize,
         candidates: arguments.candidates.into(),
+        rounds: arguments.rounds.unwrap_or(match arguments.engine.as_str() {
+            DEFAULT_JUDGE => DEFAULT_JUDGES_ROUNDS,
+            _ => 1,
+        }),
         plies: arguments.plies.map(usize::from),
         seed: arguments.seed,
     };
