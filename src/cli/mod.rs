@@ -49,9 +49,9 @@ struct Resources {
     /// The threads to search on [default: the cores available]
     #[arg(long, value_name = "N", value_parser = thread_count())]
     threads: Option<usize>,
-    /// The size of the hash table
-    #[arg(long, value_name = "MIB", default_value_t = DEFAULT_HASH_MIB, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
-    hash: usize,
+    /// The size of the hash table [default: 64]
+    #[arg(long, value_name = "MIB", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    hash: Option<usize>,
     /// The mill games' tables, or "" for none [default: those that tristone tables build makes]
     #[arg(long, value_name = "FOLDER")]
     tables: Option<OsString>,
@@ -60,7 +60,7 @@ struct Resources {
 impl Resources {
     fn engine(&self) -> Result<Engine> {
         let threads = self.threads.unwrap_or_else(default_threads);
-        let mut engine = Engine::with_resources(threads, self.hash)?;
+        let mut engine = Engine::with_resources(threads, self.hash.unwrap_or(DEFAULT_HASH_MIB))?;
         engine.apply(Setting::Tables(match &self.tables {
             Some(named) => (!named.is_empty()).then(|| named.into()),
             None => system::tables_folder(),

@@ -39,7 +39,7 @@ pub(crate) struct Choices {
     pub protocol: Option<Protocol>,
     pub game: Option<GameSpec>,
     pub threads: Option<usize>,
-    pub hash_mib: usize,
+    pub hash_mib: Option<usize>,
     pub is_strict: bool,
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::{
-    engine::{Engine, MAX_THREADS, Setting},
+    engine::{DEFAULT_HASH_MIB, Engine, MAX_THREADS, Setting},
     protocol::Choices,
     search::Limits,
 };
@@ -13,6 +13,8 @@ const NO_CLOCK: i64 = i32::MAX as i64;
 /// `max_memory` covers the whole process, which needs this much beside the hash table.
 const RESERVED_MIB: usize = 24;
 const RESERVED_MIB_FOR_A_THREAD: usize = 4;
+/// A `max_memory` may be far more than the machine has, or than a move can fill.
+const LARGEST_UNASKED_MIB: usize = 1024;
 /// Two ticks of a scheduler: what waking our threads and the host can cost on a busy core.
 const WAKING: Duration = Duration::from_millis(8);
 
@@ -26,7 +28,8 @@ pub(super) struct Settings {
     depth: Option<i64>,
     nodes: Option<i64>,
     threads: usize,
-    hash_mib: usize,
+    /// What the user or the host has asked for.
+    hash_mib: Option<usize>,
     memory_mib: Option<usize>,
     /// The size that the engine's table was last given.
     applied_hash_mib: usize,
@@ -55,7 +58,7 @@ impl Settings {
             threads: choices.threads.unwrap_or(1),
             hash_mib: choices.hash_mib,
             memory_mib: None,
-            applied_hash_mib: choices.hash_mib,
+            applied_hash_mib: choices.hash_mib.unwrap_or(DEFAULT_HASH_MIB),
         }
     }
 
@@ -71,7 +74,7 @@ impl Settings {
             "max_depth" => self.depth = limit,
             "max_node" => self.nodes = limit,
             "thread_num" => self.threads = count(0).unwrap_or(1).min(MAX_THREADS),
-            "hash_size" => self.hash_mib = count(10).unwrap_or(self.hash_mib),
+            "hash_size" => self.hash_mib = count(10).or(self.hash_mib),
             "max_memory" => self.memory_mib = count(20),
             _ => {}
         }
@@ -80,10 +83,15 @@ impl Settings {
     /// Gives the engine its threads and its table. `INFO` has no reply, so a refusal is only logged.
     pub fn equip(&mut self, engine: &mut Engine) {
         let reserved = RESERVED_MIB + RESERVED_MIB_FOR_A_THREAD * self.threads;
-        let room = self
-            .memory_mib
-            .map_or(usize::MAX, |it| it.saturating_sub(reserved));
-        let hash_mib = self.hash_mib.min(room).max(1);
+        let room = self.memory_mib.map(|it| it.saturating_sub(reserved));
+        let hash_mib = match room {
+            Some(room) => self
+                .hash_mib
+                .unwrap_or(LARGEST_UNASKED_MIB)
+                .min(room)
+                .max(1),
+            None => self.hash_mib.unwrap_or(DEFAULT_HASH_MIB).max(1),
+        };
         let is_resized = std::mem::replace(&mut self.applied_hash_mib, hash_mib) != hash_mib;
         let hash = is_resized.then_some(Setting::Hash(hash_mib));
         for setting in hash.into_iter().chain([Setting::Threads(self.threads)]) {
@@ -136,7 +144,7 @@ mod tests {
             protocol: None,
             game: None,
             threads: None,
-            hash_mib: 64,
+            hash_mib: None,
             is_strict: false,
         });
         pairs
@@ -177,10 +185,21 @@ mod tests {
     }
 
     #[test]
-    fn the_table_fits_inside_the_memory_limit() {
+    fn the_table_fills_the_memory_limit_unless_its_size_is_given() {
         let mut engine = Engine::with_resources(1, 1).unwrap();
-        for (memory_mib, hash_mib) in [(0, 64), (350, 64), (64, 36), (8, 1)] {
-            let mut settings = settings(&[("max_memory", memory_mib << 20)]);
+        for (memory_mib, asked_mib, hash_mib) in [
+            (0, 0, 64),
+            (350, 0, 322),
+            (350, 16, 16),
+            (64, 0, 36),
+            (64, 128, 36),
+            (8, 0, 1),
+        ] {
+            let pairs = [
+                ("max_memory", memory_mib << 20),
+                ("hash_size", asked_mib << 10),
+            ];
+            let mut settings = settings(&pairs);
             settings.equip(&mut engine);
             assert_eq!(settings.applied_hash_mib, hash_mib);
         }
