@@ -93,3 +93,16 @@ fn another_file_is_refused_and_left_alone() {
     assert!(error.contains("does not start with"), "{error}");
     assert_eq!(fs::read_to_string(&notes).unwrap(), "my notes");
 }
+
+#[test]
+fn weights_replace_no_games_and_are_fitted_to_the_seeds_asked_for() {
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/training-1.games");
+    let other = tempfile::NamedTempFile::new().unwrap();
+    fs::copy(&data, &other).unwrap();
+    let error = train("gomoku", &data, Some(other.path())).unwrap_err();
+    assert!(error.contains("holds training games"), "{error}");
+    assert_eq!(fs::read(&other).unwrap(), fs::read(&data).unwrap());
+    let out = tempfile::NamedTempFile::new().unwrap();
+    let error = train("gomoku --from-seed 9000", &data, Some(out.path())).unwrap_err();
+    assert!(error.contains("no gomoku game of seed 9000"), "{error}");
+}

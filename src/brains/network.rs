@@ -1,38 +1,15 @@
-//! The small network that Gomoku and Cheng San Qi evaluate with.
+//! The small network that Cheng San Qi evaluates with.
 //!
-//! Each feature of a position has a row of 16-bit weights, and the rows are summed. The sum goes
+//! Each feature of a position has a row of weights, and the rows are summed. The sum goes
 //! through a hidden layer to the log-odds that the side to move wins. The order of the arithmetic
 //! is fixed, so the AVX2 and portable builds of it agree to the bit.
 
 use bytemuck::{Pod, Zeroable};
 
-pub(crate) const ROW_WIDTH: usize = 32;
 pub(crate) const HIDDEN: usize = 16;
-/// A row's weights are stored multiplied by this.
-pub(crate) const ROW_SCALE: f32 = 512.0;
 /// The score of odds of e to 1.
 pub(crate) const SCORE_SCALE: f32 = 200.0;
-const LARGEST_SCORE: i32 = 5000;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Row(pub [i16; ROW_WIDTH]);
-
-impl Row {
-    #[inline(always)]
-    pub fn add(&mut self, other: &Row) {
-        for lane in 0..ROW_WIDTH {
-            self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
-        }
-    }
-
-    #[inline(always)]
-    pub fn subtract(&mut self, other: &Row) {
-        for lane in 0..ROW_WIDTH {
-            self.0[lane] = self.0[lane].wrapping_sub(other.0[lane]);
-        }
-    }
-}
+pub(crate) const LARGEST_SCORE: i32 = 5000;
 
 /// The layers after a sum of `WIDTH` lanes, a multiple of [`HIDDEN`] and at least twice it.
 #[derive(Clone, Copy, Zeroable)]
@@ -45,9 +22,7 @@ pub(crate) struct Head<const WIDTH: usize> {
     pub direct: [f32; WIDTH],
 }
 
-// SAFETY: all fields are floats, and at these widths each fills whole cache lines: no padding.
-unsafe impl Pod for Head<32> {}
-// SAFETY: as above.
+// SAFETY: all fields are floats, and at this width each fills whole cache lines: no padding.
 unsafe impl Pod for Head<64> {}
 
 impl<const WIDTH: usize> Head<WIDTH> {
@@ -71,11 +46,7 @@ impl<const WIDTH: usize> Head<WIDTH> {
         // Two running sums halve the chain of dependent additions.
         let (mut hidden, mut second) = (self.hidden_bias, [0.0; HIDDEN]);
         // If it sees the count or what follows, the compiler turns a wide layer into narrow vectors.
-        let count = if WIDTH > ROW_WIDTH {
-            std::hint::black_box(WIDTH / 2).min(WIDTH / 2)
-        } else {
-            WIDTH / 2
-        };
+        let count = std::hint::black_box(WIDTH / 2).min(WIDTH / 2);
         for input in 0..count {
             let other = input + WIDTH / 2;
             for lane in 0..HIDDEN {
@@ -83,9 +54,7 @@ impl<const WIDTH: usize> Head<WIDTH> {
                 second[lane] += active[other] * self.hidden[other][lane];
             }
         }
-        if WIDTH > ROW_WIDTH {
-            (hidden, second) = std::hint::black_box((hidden, second));
-        }
+        (hidden, second) = std::hint::black_box((hidden, second));
         let mut terms = [0.0; HIDDEN];
         for lane in 0..HIDDEN {
             hidden[lane] = rectified(hidden[lane] + second[lane]);

@@ -2,31 +2,49 @@
 
 /// Declares each constant as a function of the same name.
 macro_rules! tunables {
-    ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {$(
-        $(#[$doc])*
-        #[inline(always)]
-        fn $name() -> i32 {
-            #[cfg(feature = "tune")]
-            {
-                static VALUE: std::sync::LazyLock<i32> = std::sync::LazyLock::new(|| {
-                    $crate::brains::tunable::overridden(stringify!($name)).unwrap_or($value)
-                });
-                *VALUE
+    ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
+        #[cfg(feature = "tune")]
+        pub(super) const TUNABLES: &[&str] = &[$(stringify!($name)),*];
+        $(
+            $(#[$doc])*
+            #[inline(always)]
+            fn $name() -> i32 {
+                #[cfg(feature = "tune")]
+                {
+                    static VALUE: std::sync::LazyLock<i32> = std::sync::LazyLock::new(|| {
+                        $crate::brains::tunable::overridden(stringify!($name)).unwrap_or($value)
+                    });
+                    *VALUE
+                }
+                #[cfg(not(feature = "tune"))]
+                $value
             }
-            #[cfg(not(feature = "tune"))]
-            $value
-        }
-    )*};
+        )*
+    };
 }
 pub(super) use tunables;
 
-/// The value that `TRISTONE_TUNE=name=12,other=34` gives a constant.
+/// The value that `TRISTONE_TUNE=name=12,other=34` gives a constant. Exits on a bad setting.
 #[cfg(feature = "tune")]
-pub(super) fn overridden(name: &str) -> Option<i32> {
-    let settings = std::env::var("TRISTONE_TUNE").ok()?;
-    settings
-        .split(',')
-        .find_map(|it| it.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
+pub(super) fn overridden(wanted: &str) -> Option<i32> {
+    let known = [super::gomoku::ALL_TUNABLES, super::chengsan::ALL_TUNABLES]
+        .concat()
+        .concat();
+    let mut found = None;
+    for setting in std::env::var("TRISTONE_TUNE").ok()?.split_terminator(',') {
+        let (name, value) = setting.split_once('=').unwrap_or((setting, ""));
+        let fault = match value.parse() {
+            _ if !known.contains(&name) => "names no constant",
+            Err(_) => "gives no whole number",
+            Ok(value) => {
+                found = found.or((name == wanted).then_some(value));
+                continue;
+            }
+        };
+        eprintln!("error: '{setting}' in TRISTONE_TUNE {fault}");
+        std::process::exit(1);
+    }
+    found
 }
 
 /// Declares a function that gives a game's built-in weights. With the `tune` feature, the file that

@@ -1,11 +1,12 @@
 //! `tristone train`: self-play, then weights fitted to it.
 
-use std::{fs, path::PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use crate::{
     engine::{STACK_BYTES, default_threads},
+    record::output::{check_replaceable, write_atomically},
     rules::{GameSpec, chengsan::Board},
     train::{FitOptions, SelfPlay, generate, read_games, trainer},
 };
@@ -31,6 +32,9 @@ pub(super) struct Args {
     /// Fit weights to all of the file's games of this game, and write them here
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Fit only to the games of this seed and higher ones
+    #[arg(long, value_name = "SEED", default_value_t = 0, requires = "out")]
+    from_seed: u64,
     /// The passes over the games while fitting
     #[arg(long)]
     epochs: Option<u32>,
@@ -62,6 +66,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     }) {
         bail!("--out would overwrite the games in --data");
     }
+    args.out.iter().try_for_each(|out| check_replaceable(out))?;
     let tables = match (&args.tables, spec) {
         (Some(folder), GameSpec::Chengsan { rule }) => {
             Some(super::tables::covering(folder, &Board::new(rule))?)
@@ -89,9 +94,13 @@ pub(super) fn run(args: Args) -> Result<()> {
         return Ok(());
     };
     let (mut games, _) = read_games(&args.data)?;
-    games.retain(|game| game.spec.name() == spec.name());
+    games.retain(|game| game.spec.name() == spec.name() && game.seed >= args.from_seed);
     if games.is_empty() {
-        bail!("{} holds no {} game", args.data.display(), spec.name());
+        let (data, game) = (args.data.display(), spec.name());
+        bail!(
+            "{data} holds no {game} game of seed {} or higher",
+            args.from_seed
+        );
     }
     eprintln!("fitting to {} games", games.len());
     let weights = trainer(spec).fit(
@@ -104,5 +113,5 @@ pub(super) fn run(args: Args) -> Result<()> {
             branches: args.branches,
         },
     )?;
-    fs::write(&out, weights).with_context(|| format!("cannot write {}", out.display()))
+    Ok(write_atomically(&out, &weights)?)
 }

@@ -1,4 +1,4 @@
-//! Chooses between the AVX2 code and the portable code, once, at run time.
+//! Chooses between the AVX-512, AVX2 and portable code, once, at run time.
 
 use std::sync::LazyLock;
 
@@ -30,17 +30,42 @@ pub(crate) fn path_name() -> &'static str {
     if has_avx2() { "avx2" } else { "portable" }
 }
 
+/// Whether [`with_avx512`] may run.
+#[cfg(target_arch = "x86_64")]
+pub(crate) fn has_avx512() -> bool {
+    has_avx2() && std::arch::is_x86_feature_detected!("avx512bw")
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub(crate) fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512bw,avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub(crate) fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+/// As [`fastest`], for long runs of arithmetic that gain from AVX-512.
+#[inline(always)]
+pub(crate) fn widest<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx512() {
+        // SAFETY: `has_avx512` has found each of its features.
+        return unsafe { with_avx512(work) };
+    }
+    fastest(work)
+}
+
 /// Runs `work`, compiled for AVX2 where the processor has it. Only what is inlined into `work`
 /// gains, so mark the closure and what it calls `#[inline(always)]`.
 #[inline(always)]
 pub(crate) fn fastest<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     if has_avx2() {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `has_avx2` has found each of these features.
+        // SAFETY: `has_avx2` has found each of its features.
         return unsafe { with_avx2(work) };
     }
     #[inline(never)]

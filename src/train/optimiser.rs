@@ -110,7 +110,7 @@ impl<const N: usize> Factored<N> {
     pub fn step(&mut self, rate: f32, decay: f32) {
         for (slope, factors) in self.gradient.iter_mut().zip(&self.factors_of) {
             let slope = std::mem::replace(slope, [0.0; N]);
-            if slope != [0.0; N] {
+            if slope.iter().fold(false, |any, &it| any | (it != 0.0)) {
                 for &factor in factors {
                     add_scaled(&mut self.factor_gradient[factor], &slope, 1.0);
                 }
@@ -131,4 +131,10 @@ pub(super) fn add_scaled<const N: usize>(sum: &mut [f32; N], term: &[f32; N], sc
     for lane in 0..N {
         sum[lane] += term[lane] * scale;
     }
+}
+
+/// All the floats of a struct that holds nothing else.
+#[inline(always)]
+pub(super) fn flat<T: bytemuck::Pod>(floats: &mut T) -> &mut [f32] {
+    bytemuck::cast_slice_mut(std::slice::from_mut(floats))
 }

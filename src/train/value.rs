@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{
     FitOptions, PlayedGame,
-    optimiser::{Adam, Factored, add_scaled, schedule},
+    optimiser::{Adam, Factored, add_scaled, flat, schedule},
     progress_bar,
 };
 use crate::{
@@ -178,10 +178,6 @@ where
             0.0,
         );
     }
-}
-
-fn flat<T: Pod>(floats: &mut T) -> &mut [f32] {
-    bytemuck::cast_slice_mut(std::slice::from_mut(floats))
 }
 
 /// Summed by halves, which becomes vector code.

@@ -62,6 +62,32 @@ fn nboard() {
     follow_in_every_spelling(include_str!("transcripts/nboard.txt"));
 }
 
+#[test]
+fn gomocup_plays_the_moves_of_the_native_protocol() {
+    let (mut gomocup, mut native) = (Host::start(&[]), Host::start(&["--threads", "1"]));
+    assert_eq!(
+        gomocup.ask("START 15\nINFO max_node 2000\nINFO timeout_turn 9000000"),
+        "OK"
+    );
+    let coordinates = |point: &str| {
+        let (column, row) = (
+            point.as_bytes()[0] - b'a',
+            point[1..].parse::<u8>().unwrap(),
+        );
+        format!("{column},{}", 15 - row)
+    };
+    for played in ["h8", "a1", "o15", "a15"] {
+        native.send(&format!("move {played}\ngo nodes 2000"));
+        let line = native.read_until("bestmove ...");
+        let best = line.split(' ').nth(1).unwrap();
+        native.send(&format!("move {best}"));
+        assert_eq!(
+            gomocup.ask(&format!("TURN {}", coordinates(played))),
+            coordinates(best)
+        );
+    }
+}
+
 const ENDLESS_GOMOKU: &str = "START 15\nINFO timeout_turn 9000000\nBOARD\n7,7,1\n8,8,2\nDONE";
 
 #[test]

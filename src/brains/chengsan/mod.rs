@@ -22,6 +22,9 @@ use crate::{
     search::{Brain, Control, Handicap, Iteration, Meter, Stopped, Value, Window, pvs::Pvs},
 };
 
+#[cfg(feature = "tune")]
+pub(super) const ALL_TUNABLES: &[&[&str]] = &[guide::TUNABLES, picker::TUNABLES, tree::TUNABLES];
+
 #[derive(Default)]
 pub(crate) struct ChengsanBrain {
     search: Pvs<ChengsanTree>,

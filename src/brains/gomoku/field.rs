@@ -3,7 +3,7 @@
 use super::{
     pattern::{Pattern, PatternTable, Threat, pattern_table},
     shape::{Shape, ShapeTable, line_cases},
-    squares::SquareSet,
+    squares::{SquareList, SquareSet},
 };
 use crate::rules::{
     Game, Side,
@@ -26,13 +26,12 @@ pub(super) struct Spot {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Change {
+struct Change {
     square: Square,
-    pub old: Spot,
-    pub new: Pattern,
+    old: Spot,
 }
 
-/// A move, and what it changed for each side. That serves to undo it and to update the evaluation.
+/// A move, and what it changed for each side.
 #[derive(Clone)]
 struct Step {
     square: Square,
@@ -94,11 +93,7 @@ impl Prospects {
             pattern: self.pattern_table[usize::from(shapes)],
         };
         // Written in any case and kept only if it differs: a branch here would be a coin toss.
-        log[*count % MOST_CHANGES] = Change {
-            square,
-            old,
-            new: new.pattern,
-        };
+        log[*count % MOST_CHANGES] = Change { square, old };
         *count += usize::from(old.shapes != shapes);
         self.put(square, new);
     }
@@ -127,15 +122,14 @@ pub(crate) struct Field {
     rule: Rule,
     turn: Side,
     key: u64,
-    /// The first two are the moves that led to the root, or the wall if there were none.
+    /// The first two are on the wall, so that a position is searched alike however it arose.
     /// Steps beyond the height are spare.
     steps: Vec<Step>,
     height: usize,
 }
 
 impl Field {
-    /// `recent` is the move before last, then the last.
-    pub fn new(board: &Board, recent: [Option<Square>; 2]) -> Box<Field> {
+    pub fn new(board: &Board) -> Box<Field> {
         let rule = board.rule();
         let mut field = Box::new(Field {
             stones: board.stones().clone(),
@@ -152,7 +146,7 @@ impl Field {
             rule,
             turn: board.turn(),
             key: board.key(),
-            steps: recent.map(|it| Step::new(it.unwrap_or_default())).into(),
+            steps: vec![Step::new(Square::default()); 2],
             height: 0,
         });
         board
@@ -233,17 +227,28 @@ impl Field {
         Shape::ALL[usize::from(shapes >> (4 * direction) & 15)]
     }
 
-    /// Visits the pattern of `side` at each empty point.
-    pub fn for_each_pattern(&self, side: Side, mut visit: impl FnMut(Pattern)) {
-        self.empty
-            .for_each(|square| visit(self.pattern(side, square)));
+    /// The move that led to `height`. Moves that were undone are remembered until others are played.
+    #[inline(always)]
+    pub(super) fn move_to(&self, height: usize) -> Square {
+        self.steps[height + 1].square
     }
 
-    /// What the move that led to `height` changed for `side`.
+    pub fn empty_squares(&self) -> SquareList {
+        let mut squares = SquareList::new();
+        self.empty.for_each(|square| squares.push(square));
+        squares
+    }
+
+    /// The empty points along a line that a stone at `bit` bears on.
     #[inline(always)]
-    pub(super) fn changes(&self, side: Side, height: usize) -> &[Change] {
-        let step = &self.steps[height + 1];
-        &step.changes[side.index()][..step.change_counts[side.index()]]
+    pub(super) fn within_reach(rule: Rule, line: [u32; 2], bit: u32) -> impl Iterator<Item = u8> {
+        // Where overlines win, nothing five points away matters.
+        let reach: u32 = if rule == Rule::Freestyle {
+            0b011_1101_1110
+        } else {
+            0b111_1101_1111
+        };
+        set_bits(reach << (bit - Stones::CENTRE) & !(line[0] | line[1]))
     }
 
     #[inline(always)]
@@ -260,15 +265,9 @@ impl Field {
         let (mut black_count, mut white_count) = (0, 0);
         black.change(square, 0, black_log, &mut black_count);
         white.change(square, 0, white_log, &mut white_count);
-        // Where overlines win, nothing five points away matters.
-        let reach: u32 = if self.rule == Rule::Freestyle {
-            0b011_1101_1110
-        } else {
-            0b111_1101_1111
-        };
         for direction in 0..4 {
             let (line, bit) = self.stones.line(square, direction);
-            for near in set_bits(reach << (bit - Stones::CENTRE) & !(line[0] | line[1])) {
+            for near in Field::within_reach(self.rule, line, bit) {
                 let cases = line_cases(line, near.into());
                 let at = square.step(direction, i16::from(near) - bit as i16);
                 black.change(
@@ -328,7 +327,7 @@ mod tests {
     use super::*;
 
     fn assert_same(field: &mut Field, board: &Board) {
-        let fresh = Field::new(board, [None; 2]);
+        let fresh = Field::new(board);
         assert_eq!(
             (field.key(), field.empty, field.occupied),
             (board.key(), fresh.empty, fresh.occupied)
@@ -360,7 +359,7 @@ mod tests {
             .flat_map(|rule| [6, 9, 9, 12, 12, 22].map(|size| (rule, size)))
         {
             let mut boards = vec![Board::new(rule, size)];
-            let mut field = Field::new(&boards[0], [None; 2]);
+            let mut field = Field::new(&boards[0]);
             loop {
                 let mut board = boards[boards.len() - 1].clone();
                 let square = random.choice(board.actions()).unwrap();

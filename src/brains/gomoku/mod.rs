@@ -1,11 +1,13 @@
 //! The Gomoku brain: line patterns, a network over them, and a search driven by threats.
 
 mod blocker;
-mod eval;
+mod candidates;
+mod dive;
 mod field;
+mod history;
+pub(crate) mod network;
 pub(crate) mod pattern;
 mod picker;
-pub(crate) mod policy;
 mod proof;
 pub(crate) mod shape;
 mod solver;
@@ -13,13 +15,13 @@ mod squares;
 mod threats;
 mod tree;
 mod vcf;
-pub(crate) mod weights;
 
-use eval::Evaluator;
+use std::cmp::Reverse;
+
 pub(crate) use field::Field;
+use network::{Network, RankedList};
 use pattern::Threat;
 use picker::Standing;
-use policy::Policy;
 use solver::Solver;
 pub(crate) use threats::Danger;
 use tree::GomokuTree;
@@ -37,24 +39,26 @@ tunables! {
     /// The solver's nodes for each hundred of the search's, in play and when a proof is asked for.
     solver_share = 8;
     exact_solver_share = 100;
-    /// In play, the solver looks only at positions that score at least this.
+    /// In play, the solver goes beyond fours only in positions that score at least this.
     solver_least_score = 100;
 }
 
 /// Shorter slices would go on finding the solver's place in its tree again.
 const SMALLEST_SOLVER_SLICE: u64 = 500;
 
+#[cfg(feature = "tune")]
+pub(super) const ALL_TUNABLES: &[&[&str]] = &[
+    history::TUNABLES,
+    TUNABLES,
+    picker::TUNABLES,
+    proof::TUNABLES,
+    tree::TUNABLES,
+];
+
 #[derive(Default)]
 pub(crate) struct GomokuBrain {
     search: Pvs<GomokuTree>,
     solver: Solver,
-}
-
-/// The field of a game's current position.
-pub(crate) fn field_of(history: &History<Board>) -> Box<Field> {
-    let mut latest_first = history.played().rev().map(|(_, square)| square);
-    let (last, before) = (latest_first.next(), latest_first.next());
-    Field::new(history.board(), [before, last])
 }
 
 impl Brain for GomokuBrain {
@@ -63,22 +67,20 @@ impl Brain for GomokuBrain {
     const ASPIRATION: i32 = 30;
     const NEAR_EQUAL: i32 = 20;
     const LADDER: [Handicap; 9] = Handicap::ladder([
-        (1, 500, 2400),
-        (1, 500, 1100),
-        (2, 500, 650),
-        (3, 800, 380),
-        (4, 1200, 240),
-        (6, 2500, 130),
-        (9, 5000, 60),
-        (14, 13_000, 20),
-        (24, 45_000, 5),
+        (1, 500, 4000),
+        (1, 500, 1700),
+        (2, 500, 1200),
+        (3, 800, 750),
+        (4, 1200, 500),
+        (6, 2000, 330),
+        (9, 4000, 200),
+        (14, 9000, 105),
+        (24, 25_000, 35),
     ]);
     const TABLE_BYTES_A_SECOND: Option<f64> = Some(45e6);
 
     fn evaluate(board: &Board) -> i32 {
-        let (field, mut evaluator) = (Field::new(board, [None; 2]), Evaluator::default());
-        evaluator.reset(&field);
-        evaluator.evaluate(&field)
+        Network::default().look(&mut Field::new(board), &mut [])
     }
 
     fn block(history: &History<Board>) -> Option<Square> {
@@ -91,13 +93,16 @@ impl Brain for GomokuBrain {
 
     fn begin(&mut self, history: &History<Board>, moves: &mut [Square], control: &Control) {
         let tree = &mut self.search.tree;
-        tree.set_root(field_of(history));
+        tree.set_root(Field::new(history.board()));
         self.solver.begin(&tree.field, control);
+        let (danger, mut candidates) = (tree.field.danger(), RankedList::new());
+        tree.evaluator
+            .candidates(&mut tree.field, &danger, &mut candidates);
+        let mut promises = [None; Square::COUNT];
+        for candidate in &candidates {
+            promises[candidate.square().index()] = Some(candidate.promise());
+        }
         let (field, size) = (&*tree.field, history.board().size());
-        let danger = field.danger();
-        let policy = Policy::new(field, &danger);
-        let mut candidates = Vec::new();
-        field.for_each_candidate(&danger, |square| candidates.push(square));
         let off_centre = |square: Square| {
             let point = square.point();
             [point.column, point.row]
@@ -108,20 +113,19 @@ impl Brain for GomokuBrain {
         // A search that is stopped at once plays the first move, so it must win or defend.
         moves.sort_by_cached_key(|&square| {
             let wins = field.pattern(field.turn(), square).is(Threat::Five);
-            (
-                !wins,
-                !candidates.contains(&square),
-                -policy.promise(square),
-                off_centre(square),
-            )
+            (!wins, Reverse(promises[square.index()]), off_centre(square))
         });
-        let top = policy.promise(moves[0]);
+        let top = moves
+            .iter()
+            .filter_map(|it| promises[it.index()])
+            .max()
+            .unwrap_or(0);
         for &square in &*moves {
-            // Moves that ignore a threat are refuted at once, which tells the driver that they lose.
-            let is_far = danger == Danger::None && !candidates.contains(&square);
+            let promise = promises[square.index()];
             tree.root_standings[square.index()] = Standing {
-                gap: top - policy.promise(square),
-                is_far,
+                gap: promise.map_or(Standing::UNRANKED, |it| top - it),
+                // Moves that ignore a threat are refuted at once, which tells the driver that they lose.
+                is_far: danger == Danger::None && promise.is_none(),
             };
         }
     }
@@ -162,12 +166,15 @@ impl Brain for GomokuBrain {
         };
         let searched = meter.total() - self.solver.nodes;
         let budget = (searched * share as u64 / 100).saturating_sub(self.solver.nodes);
-        let is_due = budget >= SMALLEST_SOLVER_SLICE && (is_exact || score >= solver_least_score());
+        let is_hopeful = is_exact || score >= solver_least_score() || self.solver.is_trying_fours();
+        let is_due = budget >= SMALLEST_SOLVER_SLICE && is_hopeful;
         if !is_due && !self.solver.knows_a_win {
             return Ok(None);
         }
-        self.solver
-            .advance(&mut self.search.tree.field, moves, budget, meter)
+        let GomokuTree {
+            field, evaluator, ..
+        } = &mut self.search.tree;
+        self.solver.advance(field, evaluator, moves, budget, meter)
     }
 
     fn continuation(&self, _: Square, _: &Control) -> Vec<Square> {

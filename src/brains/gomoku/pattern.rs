@@ -25,8 +25,6 @@ pub(crate) enum Threat {
     Five,
 }
 
-pub(crate) const THREATS: usize = Threat::Five as usize + 1;
-
 /// The four shapes as an unordered set, under their [`Threat`]. Patterns compare by threat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Pattern(u16);

@@ -75,6 +75,20 @@ impl Proof {
         }
     }
 
+    #[inline(always)]
+    pub fn is_settled(self) -> bool {
+        self.to_prove == 0 || self.to_refute == 0
+    }
+
+    /// The verdict of the position whose move `best` leads to this settled one.
+    pub fn after(self, best: Square) -> Proof {
+        Proof {
+            plies: self.plies + 1,
+            best,
+            ..self
+        }
+    }
+
     pub fn add_work(&mut self, nodes: u64) {
         self.work = (nodes + 1).ilog2();
     }

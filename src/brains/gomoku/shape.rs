@@ -68,7 +68,7 @@ impl Shape {
 }
 
 const CENTRE: u32 = 1 << Stones::CENTRE;
-const CASES: usize = 64;
+pub(super) const CASES: usize = 64;
 
 /// A half line's case: its own stones from the centre outwards, under a bit for the first block.
 const fn half_case(own: usize, blocked: usize) -> u8 {

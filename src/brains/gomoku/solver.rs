@@ -6,9 +6,10 @@
 use std::time::Duration;
 
 use super::{
+    dive::Dive,
     field::Field,
+    network::{Evaluator, RankedList},
     pattern::Threat,
-    policy::Policy,
     proof::{Proof, UNREACHABLE},
     threats::Danger,
     vcf::win_by_fours,
@@ -19,6 +20,10 @@ use crate::{
 };
 
 const TABLE_BYTES: usize = 16 << 20;
+/// How far a move that is no favourite is taken to lag the last that is.
+const UNFAVOURED: i32 = 128;
+/// Proof numbers find the shorter win, and nearly always find it sooner than this.
+const NODES_BEFORE_DIVING: u64 = 5000;
 const BRIEF_SEARCH: Duration = Duration::from_secs(1);
 
 /// The weakest move that the attacker may make, for each stage. Fours alone are far cheaper.
@@ -42,6 +47,7 @@ struct Child {
 
 struct Attempt<'a, 'b> {
     field: &'a mut Field,
+    evaluator: &'a mut Evaluator,
     table: &'a Table,
     meter: &'a mut Meter<'b>,
     attacker: Side,
@@ -85,10 +91,16 @@ impl Solver {
         self.knows_a_win = proven_stage.is_some();
     }
 
+    /// Whether it has yet to settle if fours alone win.
+    pub fn is_trying_fours(&self) -> bool {
+        self.stage == 0
+    }
+
     /// Works for about `budget` more nodes.
     pub fn advance(
         &mut self,
         field: &mut Field,
+        evaluator: &mut Evaluator,
         root_moves: &[Square],
         budget: u64,
         meter: &mut Meter,
@@ -102,8 +114,20 @@ impl Solver {
         let first_node = meter.total();
         while let (Some(table), Some(&weakest)) = (&self.table, STAGES.get(self.stage)) {
             let (attacker, last_node) = (field.turn(), first_node + budget);
+            if weakest == Threat::Four && self.nodes >= NODES_BEFORE_DIVING {
+                let stage_key = stage_key(0, weakest, attacker);
+                Dive {
+                    field,
+                    table,
+                    stage_key,
+                    meter,
+                    root_moves,
+                }
+                .repeat(first_node + budget * 3 / 4)?;
+            }
             let mut attempt = Attempt {
                 field,
+                evaluator,
                 table,
                 meter,
                 attacker,
@@ -253,8 +277,7 @@ impl Attempt<'_, '_> {
                     }
                 }
             }
-            let is_settled = proof.to_prove == 0 || proof.to_refute == 0;
-            if is_settled
+            if proof.is_settled()
                 || proof.to_prove >= prove_limit
                 || proof.to_refute >= refute_limit
                 || self.meter.total() > self.last_node
@@ -283,9 +306,17 @@ impl Attempt<'_, '_> {
     /// The attacks, or the likely defences.
     #[inline(always)]
     fn children(&mut self, danger: &Danger) -> Vec<Child> {
+        let mut favourites = RankedList::new();
+        if self.weakest < Threat::Four {
+            self.evaluator
+                .favourites(self.field, danger, &mut favourites);
+        }
+        let promise = |square: Square| match favourites.iter().find(|it| it.square() == square) {
+            Some(favourite) => favourite.promise(),
+            None => favourites.last().map_or(0, |it| it.promise() - UNFAVOURED),
+        };
         let field = &*self.field;
         let (mover, is_attacking) = (field.turn(), field.turn() == self.attacker);
-        let policy = Policy::new(field, danger);
         let mut moves = Vec::with_capacity(32);
         field.for_each_candidate(danger, |square| {
             let own = field.pattern(mover, square);
@@ -308,7 +339,7 @@ impl Attempt<'_, '_> {
                 _ => true,
             };
             if is_wanted && (field.height() > 0 || self.root_moves.contains(&square)) {
-                moves.push((square, policy.promise(square)));
+                moves.push((square, promise(square)));
             }
         });
         let top = moves.iter().map(|&(_, promise)| promise).max().unwrap_or(0);

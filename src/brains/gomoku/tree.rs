@@ -1,8 +1,8 @@
 //! Gomoku's search policy: what to prune, what to reduce, and what costs no depth.
 
 use super::{
-    eval::Evaluator,
     field::Field,
+    network::Evaluator,
     pattern::Threat,
     picker::{Moves, Picker, Standing},
     threats::Danger,
@@ -23,32 +23,38 @@ use crate::{
 
 // Depths are in sixteenths of a ply, and margins are for each ply of depth.
 tunables! {
-    futility_margin = 80;
-    futility_base = 17;
+    futility_margin = 77;
+    futility_base = 39;
     razor_margin = 118;
-    razor_base = 44;
+    razor_base = 71;
     unhinted_reduction = 9;
     /// Sixteenths of a move: how many are tried at the horizon, and how many more for each ply.
-    moves_base = 56;
-    moves_linear = 22;
+    moves_base = 54;
+    moves_linear = 21;
     moves_square = 3;
     /// How far a move's promise may lag the best before it is pruned.
-    gap_base = 327;
-    gap_linear = 93;
-    late_reduction = 12;
-    gap_reduction = 27;
-    cutoff_reduction = 18;
-    pv_relief = 16;
-    four_cost = 13;
-    three_cost = 13;
-    defence_cost = 12;
-    delaying_four_reduction = 28;
+    gap_base = 287;
+    gap_linear = 72;
+    /// What the main line and the root add to those.
+    pv_moves = 32;
+    pv_gap = 132;
+    root_gap = 270;
+    /// Sixteenths: what each point that the score falls short takes from that lag.
+    shortfall_gap = 17;
+    late_reduction = 9;
+    gap_reduction = 29;
+    cutoff_reduction = 14;
+    pv_relief = 20;
+    four_cost = 10;
+    three_cost = 11;
+    defence_cost = 8;
+    delaying_four_reduction = 16;
     worsening_reduction = 4;
-    threat_relief = 6;
-    defence_relief = 6;
+    threat_relief = 15;
+    defence_relief = 2;
     /// Sixteenths: how far the table's score replaces the static one.
-    table_trust = 6;
-    singular_depth = 107;
+    table_trust = 12;
+    singular_depth = 99;
     /// In quarters of a point.
     singular_margin = 16;
     singular_extension = 15;
@@ -56,7 +62,7 @@ tunables! {
 
 pub(crate) struct GomokuTree {
     pub(super) field: Box<Field>,
-    evaluator: Evaluator,
+    pub(super) evaluator: Evaluator,
     picker: Picker,
     /// The static score at each ply of the current line.
     evals: [i32; MAX_PLY + 1],
@@ -67,7 +73,7 @@ pub(crate) struct GomokuTree {
 impl Default for GomokuTree {
     fn default() -> GomokuTree {
         GomokuTree {
-            field: Field::new(&Board::new(Rule::Freestyle, 5), [None; 2]),
+            field: Field::new(&Board::new(Rule::Freestyle, 5)),
             evaluator: Evaluator::default(),
             picker: Picker::default(),
             evals: [0; MAX_PLY + 1],
@@ -79,8 +85,8 @@ impl Default for GomokuTree {
 impl GomokuTree {
     pub fn set_root(&mut self, field: Box<Field>) {
         self.field = field;
-        self.evaluator.reset(&self.field);
-        self.picker.age();
+        self.evaluator.forget_root();
+        self.picker.history.age();
         self.evals[0] = self.evaluate();
     }
 
@@ -140,7 +146,6 @@ impl Tree for GomokuTree {
     #[inline(always)]
     fn undo(&mut self, _: Square) {
         self.field.undo();
-        self.evaluator.forget_above(self.field.height());
     }
 
     #[inline(always)]
@@ -176,7 +181,26 @@ impl Tree for GomokuTree {
 
     #[inline(always)]
     fn evaluate(&mut self) -> i32 {
-        self.evaluator.evaluate(&self.field)
+        self.evaluator.evaluate(&mut self.field)
+    }
+
+    /// A four must be blocked whatever the score, so the network is not asked.
+    #[inline(always)]
+    fn estimate(&mut self, ply: usize) -> i32 {
+        self.evals[ply] = match self.enemy_has(Threat::Five) {
+            true => -self.evals[ply - 1],
+            false => self.evaluate() + self.picker.history.correction(&self.field),
+        };
+        self.evals[ply]
+    }
+
+    #[inline(always)]
+    fn correct(&mut self, node: &Node, score: i32) {
+        if !self.enemy_has(Threat::Five) {
+            self.picker
+                .history
+                .correct(&self.field, node.depth, score - node.eval);
+        }
     }
 
     #[inline(always)]
@@ -189,7 +213,7 @@ impl Tree for GomokuTree {
                 || self.quiesce_after(block, node, meter),
             );
         }
-        let eval = self.evaluate();
+        let eval = self.evaluate() + self.picker.history.correction(&self.field);
         if eval < node.window.beta
             && let Some(plies) = win_by_fours(&mut self.field, meter)?
         {
@@ -200,13 +224,7 @@ impl Tree for GomokuTree {
 
     #[inline(always)]
     fn assess(&mut self, node: &mut Node, meter: &mut Meter) -> Result<Option<Value>, Stopped> {
-        let faces_four = self.enemy_has(Threat::Five);
-        self.evals[node.ply] = if faces_four {
-            -self.evals[node.ply - 1]
-        } else {
-            node.eval
-        };
-        if faces_four {
+        if self.enemy_has(Threat::Five) {
             return Ok(None);
         }
         if !node.is_pv && node.window.alpha.abs() < -HOPELESS - 1 && !self.is_near_the_end(node) {
@@ -258,7 +276,8 @@ impl Tree for GomokuTree {
 
     #[inline(always)]
     fn next_move(&mut self, moves: &mut Moves) -> Option<Square> {
-        self.picker.next(moves, &mut self.field)
+        self.picker
+            .next(moves, &mut self.field, &mut self.evaluator)
     }
 
     fn without_moves(&self, ply: usize, moves: &Moves) -> i32 {
@@ -278,17 +297,33 @@ impl Tree for GomokuTree {
         if is_far {
             return Prune::Rest;
         }
-        if node.ply == 0 || node.is_desperate() {
+        if node.is_desperate() {
             return Prune::Keep;
         }
         let depth = node.depth;
+        let widest_gap = gap_base() + gap_linear() * depth / PLY;
+        if node.ply == 0 {
+            // The lowest levels must be free to choose a poor move.
+            let is_unlikely =
+                depth > 2 * PLY && gap > widest_gap + root_gap() && gap < Standing::UNRANKED;
+            return if is_unlikely {
+                Prune::This
+            } else {
+                Prune::Keep
+            };
+        }
         let mut sixteenths =
             moves_base() + (moves_linear() * depth + moves_square() * depth * depth / PLY) / PLY;
-        if !self.is_improving(node) {
+        if node.is_pv {
+            sixteenths += pv_moves();
+        } else if !self.is_improving(node) {
             sixteenths = sixteenths * 2 / 3;
         }
         let is_late = node.tried as i32 * 16 >= sixteenths;
-        if is_late || gap > gap_base() + gap_linear() * depth / PLY {
+        // The further the score falls short, the likelier a move must be to get a look.
+        let shortfall = (node.window.alpha - node.eval).clamp(0, 400) * shortfall_gap() / 16;
+        let allowance = if node.is_pv { pv_gap() } else { -shortfall };
+        if is_late || gap > widest_gap + allowance {
             Prune::Rest
         } else {
             Prune::Keep

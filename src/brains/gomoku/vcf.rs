@@ -150,7 +150,7 @@ mod tests {
                 .actions()
                 .into_iter()
                 .find(|&it| Move::from(it).to_string() == "e2");
-            let field = Field::new(board, [None; 2]);
+            let field = Field::new(board);
             assert!(has_promising_four(&field));
             assert_eq!(is_worth_playing(&field, e2.unwrap()), is_useful);
         }

@@ -1,6 +1,7 @@
 //! Checks that hold for every game, against references that use only the rules core.
 
 mod contract;
+mod long_wins;
 mod negamax;
 mod proofs;
 

@@ -113,7 +113,7 @@ impl<T: Tree> Pvs<T> {
         }
 
         // Evaluating first gives the table's entry time to arrive from memory.
-        node.eval = self.tree.evaluate();
+        node.eval = self.tree.estimate(node.ply);
         let (key, is_stored) = (
             self.tree.key(),
             node.is_pv || node.depth >= T::SHALLOWEST_STORED,
@@ -163,6 +163,7 @@ impl<T: Tree> Pvs<T> {
         if let Some(proof) = proof {
             found = found.or_proof(proof);
         }
+        self.tree.correct(&node, found.corrected(node.eval));
         if is_stored {
             meter.control.table.store(key, found.seen_from(node.ply));
         }

@@ -123,6 +123,15 @@ pub(crate) trait Tree {
 
     fn evaluate(&mut self) -> i32;
 
+    /// The static score that the search prunes by, which may be cheaper or better informed.
+    #[inline(always)]
+    fn estimate(&mut self, _ply: usize) -> i32 {
+        self.evaluate()
+    }
+
+    /// Notes that a search has shown the node's static score to be off, towards `score`.
+    fn correct(&mut self, _node: &Node, _score: i32) {}
+
     /// The value at the horizon, once the forcing moves have been played out.
     fn quiesce(&mut self, node: &Node, meter: &mut Meter) -> Result<Value, Stopped>;
 

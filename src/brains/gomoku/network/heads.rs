@@ -1,0 +1,135 @@
+//! The layers after the board-wide sums: the value of the position, and the policy of its moves.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{
+    PROMISE_SCALE, Ranked,
+    accumulator::Accumulator,
+    inputs::site,
+    lanes::{Kernel, Lanes},
+    sums::POOLED_FINENESS,
+    weights::{CHANNELS, HIDDEN, LAYER_UNIT, Layer, POOLED, Row, UNIT, weights},
+};
+use crate::brains::{
+    gomoku::Field,
+    network::{LARGEST_SCORE, SCORE_SCALE},
+};
+
+/// The policy's own weights are this much finer than activations.
+const POLICY_FINENESS: i32 = 4;
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Aligned<T>(T);
+
+/// The network as one side to move sees the board.
+#[derive(Default)]
+pub(super) struct View {
+    pub accumulator: Accumulator,
+    /// For the accumulator's position.
+    hidden: [i16; HIDDEN],
+    score: i32,
+}
+
+/// Scores the field's position, and gives each of `moves` its promise.
+pub(super) struct Look<'a> {
+    pub view: &'a mut View,
+    pub field: &'a mut Field,
+    pub moves: &'a mut [Ranked],
+}
+
+impl Kernel for Look<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> i32 {
+        let Look { view, field, moves } = self;
+        if view.accumulator.follow::<L>(field) {
+            view.judge::<L>(field.stones.size().into());
+        }
+        if !moves.is_empty() {
+            view.rank::<L>(field, moves);
+        }
+        view.score
+    }
+}
+
+#[inline(always)]
+fn products<L: Lanes, const PAIRS: usize, const OUTPUTS: usize>(
+    layer: &Layer<PAIRS, OUTPUTS>,
+    inputs: &impl Pod,
+) -> [i32; OUTPUTS] {
+    let mut sums = Aligned([0; OUTPUTS]);
+    for (weights, pair) in layer.iter().zip(bytemuck::bytes_of(inputs).as_chunks().0) {
+        let pair = L::splat(i32::from_ne_bytes(*pair));
+        for (sum, weights) in L::of_mut(&mut sums.0).iter_mut().zip(L::of(weights)) {
+            *sum = sum.add_wide(weights.pair_products(pair));
+        }
+    }
+    sums.0
+}
+
+/// Adds the biases to products whose inputs were `fineness` times finer than usual, and rectifies.
+#[inline(always)]
+fn activations(products: [i32; HIDDEN], fineness: i32, biases: &[i32; HIDDEN]) -> [i16; HIDDEN] {
+    const ONE: i32 = LAYER_UNIT as i32;
+    let mut active = [0; HIDDEN];
+    for lane in 0..HIDDEN {
+        let sum = (products[lane] >> fineness.ilog2()).wrapping_add(biases[lane] + ONE / 2);
+        active[lane] = (sum >> ONE.ilog2()).clamp(0, i16::MAX.into()) as i16;
+    }
+    active
+}
+
+impl View {
+    #[inline(always)]
+    fn judge<L: Lanes>(&mut self, size: usize) {
+        let (weights, pooled) = (weights(), self.accumulator.sums.pooled::<L>(size));
+        let first = products::<L, _, _>(&weights.first, &pooled);
+        self.hidden = activations(first, POOLED_FINENESS, &weights.first_bias);
+        let second = products::<L, _, _>(&weights.second, &self.hidden);
+        let second = activations(second, 1, &weights.second_bias);
+        let mut log_odds = 0_i32;
+        for (&active, &weight) in second.iter().zip(&weights.value) {
+            log_odds = log_odds.wrapping_add(i32::from(active) * i32::from(weight));
+        }
+        let score = log_odds / (UNIT * LAYER_UNIT / SCORE_SCALE) as i32;
+        self.score = score.clamp(-LARGEST_SCORE, LARGEST_SCORE);
+    }
+
+    #[inline(always)]
+    fn rank<L: Lanes>(&self, field: &Field, moves: &mut [Ranked]) {
+        const COARSER: i32 = LAYER_UNIT as i32 / POLICY_FINENESS;
+        const A_PROMISE: i32 = (UNIT * UNIT / PROMISE_SCALE) as i32 * POLICY_FINENESS;
+        let (weights, sums) = (weights(), &*self.accumulator.sums);
+        let products = products::<L, _, _>(&weights.policy, &self.hidden);
+        let mut taste = [Row::zeroed(); 3];
+        for lane in 0..POOLED {
+            let sum = products[lane].wrapping_add(weights.policy_bias[lane]) >> COARSER.ilog2();
+            taste[lane / CHANNELS].0[lane % CHANNELS] =
+                sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        }
+        for ranked in moves {
+            let square = ranked.square();
+            let (at, lines) = (usize::from(site(square).cell), site(square).lines);
+            let pairs = field.shape_pairs(field.turn(), square);
+            let mut sum = L::zeroed();
+            for part in 0..L::of(&taste[0]).len() {
+                let lanes = |row: &Row| L::of(row)[part];
+                let mut along = L::zeroed();
+                for direction in 0..4 {
+                    let gate = &weights.line_gates[1][usize::from(pairs[direction])];
+                    along = along
+                        .add(lanes(&sums.lines[usize::from(lines[direction])]).gated(lanes(gate)));
+                }
+                let around = lanes(&sums.neighbourhoods[at]).rectified();
+                for (seen, taste) in [lanes(&sums.points[at]), around, along].iter().zip(&taste) {
+                    sum = sum.add_wide(seen.pair_products(lanes(taste)));
+                }
+            }
+            let terms: &[i32] = bytemuck::cast_slice(std::slice::from_ref(&sum));
+            let total = terms
+                .iter()
+                .fold(0_i32, |total, &it| total.wrapping_add(it));
+            *ranked = Ranked::new(square, total >> A_PROMISE.ilog2());
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Games as the network learns from them. A position takes kilobytes and a move two bytes, so
+//! games stay as moves until their turn comes.
+
+use anyhow::{Context, Result};
+
+use crate::{
+    brains::gomoku::{
+        Danger, Field,
+        network::inputs::{role, site},
+    },
+    rules::{
+        GameSpec, Move,
+        gomoku::{Board, Rule, Square},
+    },
+    search::Score,
+    train::{PlayedGame, value},
+};
+
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub cell: u16,
+    pub lines: [u8; 4],
+    pub shape_pairs: [u8; 4],
+}
+
+pub(super) struct Sample {
+    pub role: usize,
+    pub size: usize,
+    /// The points that have embeddings.
+    pub points: Box<[(Place, [u16; 10])]>,
+    /// The search's choice first. None if there is no choice to learn from.
+    pub candidates: Box<[Place]>,
+    /// The expected result for the side to move, from 0 to 1.
+    pub target: f32,
+}
+
+impl Sample {
+    pub fn new(field: &Field, size: u8, chosen: Option<Square>, target: f32) -> Sample {
+        let mover = field.turn();
+        let place = |square: Square| Place {
+            cell: site(square).cell,
+            lines: site(square).lines,
+            shape_pairs: field.shape_pairs(mover, square),
+        };
+        let squares = field.empty_squares();
+        let mut points = Vec::with_capacity(squares.len());
+        for &square in &squares {
+            points.extend(field.inputs(mover, square).map(|it| (place(square), it)));
+        }
+        let mut candidates = Vec::with_capacity(squares.len());
+        field.for_each_candidate(&field.danger(), |square| candidates.push(square));
+        match candidates.iter().position(|&it| Some(it) == chosen) {
+            Some(index) if candidates.len() > 1 => candidates.swap(0, index),
+            _ => candidates.clear(),
+        }
+        Sample {
+            role: role(field.rule(), mover),
+            size: size.into(),
+            points: points[..].into(),
+            candidates: candidates.into_iter().map(place).collect(),
+            target,
+        }
+    }
+}
+
+/// A game that is known to be legal.
+pub(super) struct Lesson {
+    rule: Rule,
+    size: u8,
+    moves: Box<[Square]>,
+    /// For each of the last moves: its position's target, and whether every move there loses.
+    labels: Box<[(f32, bool)]>,
+}
+
+impl Lesson {
+    pub fn new(game: &PlayedGame) -> Result<Lesson> {
+        let GameSpec::Gomoku { rule, size } = game.spec else {
+            anyhow::bail!("{} is not Gomoku", game.spec);
+        };
+        let mut movers = Vec::new();
+        let end = game.replay(|position, _, _| movers.push(position.turn()))?;
+        let square = |played: &Move| played.placement().map(Square::at);
+        let is_lost = game.scores.iter().map(|it| matches!(it, Score::Mate(..0)));
+        Ok(Lesson {
+            rule,
+            size,
+            moves: game
+                .moves
+                .iter()
+                .map(square)
+                .collect::<Option<_>>()
+                .context("a move is no stone")?,
+            labels: value::targets(game, &movers, &end)
+                .into_iter()
+                .zip(is_lost)
+                .collect(),
+        })
+    }
+
+    pub fn samples(&self) -> Vec<Sample> {
+        let mut field = Field::new(&Board::new(self.rule, self.size));
+        let (opening, searched) = self.moves.split_at(self.moves.len() - self.labels.len());
+        opening.iter().for_each(|&square| field.play(square));
+        let mut samples = Vec::with_capacity(searched.len());
+        for (&square, &(target, is_lost)) in searched.iter().zip(&self.labels) {
+            // The search never evaluates a position that is decided or forced.
+            if field.plain_result().is_none() && !matches!(field.danger(), Danger::Four(_)) {
+                samples.push(Sample::new(
+                    &field,
+                    self.size,
+                    (!is_lost).then_some(square),
+                    target,
+                ));
+            }
+            field.play(square);
+        }
+        samples
+    }
+}

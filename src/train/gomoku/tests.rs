@@ -1,0 +1,88 @@
+//! The network in floats against its own gradient, and against the engine's integers.
+
+use super::{
+    fit::Learner,
+    model::{BIASES, Model},
+    pass::{POLICY_SHARE, Pass},
+    samples::Sample,
+};
+use crate::{
+    brains::{
+        gomoku::{
+            Danger, Field,
+            network::{Network, PROMISE_SCALE, Ranked, weights::weights},
+        },
+        network::SCORE_SCALE,
+    },
+    rules::Position,
+    train::optimiser::flat,
+};
+
+/// A quiet position, its candidates, and the sample in which the first of them is chosen.
+fn quiet(game: &str, moves: &str) -> (Box<Field>, Vec<Ranked>, Sample) {
+    let mut position = Position::new(game).unwrap();
+    for played in moves.split(' ') {
+        position.play(played.parse().unwrap()).unwrap();
+    }
+    let board = position.gomoku().unwrap();
+    let (field, mut candidates) = (Field::new(board), Vec::new());
+    assert_eq!(field.danger(), Danger::None);
+    field.for_each_candidate(&Danger::None, |it| candidates.push(Ranked::new(it, 0)));
+    let sample = Sample::new(&field, board.size(), Some(candidates[0].square()), 0.9);
+    (field, candidates, sample)
+}
+
+#[test]
+fn the_gradient_is_the_slope_of_the_loss() {
+    let (_, _, sample) = quiet("gomoku rule renju size 7", "d4 e5 c5 e3 a1");
+    let mut model = Learner::new(&mut fastrand::Rng::with_seed(1)).model;
+    // With biases of 0, every empty line would lie on a rectifier's corner.
+    model.rows[BIASES..].as_flattened_mut().fill(-0.05);
+    let (mut pass, mut gradient) = (Pass::default(), bytemuck::zeroed_box::<Model>());
+    // The first round shows that a pass leaves nothing behind for the next.
+    for _ in 0..2 {
+        flat(&mut *gradient).fill(0.0);
+        pass.forward(&model, &sample);
+        pass.backward(&model, &sample, &mut gradient);
+    }
+    let slopes = flat(&mut *gradient).iter().enumerate();
+    let steep: Vec<_> = slopes.filter(|it| it.1.abs() > 0.002).collect();
+    assert!(steep.len() > 1000, "{}", steep.len());
+    let is_wrong = |&&(index, &slope): &&(usize, &f32)| {
+        let [above, below, _] = [1e-3, -2e-3, 1e-3].map(|step| {
+            flat(&mut *model)[index] += step;
+            let loss = pass.forward(&model, &sample);
+            loss.value + f64::from(POLICY_SHARE) * loss.policy
+        });
+        ((above - below) / 2e-3 - f64::from(slope)).abs() > 2e-4 + 0.03 * f64::from(slope.abs())
+    };
+    // A few steps straddle a rectifier's corner.
+    let wrong = steep.iter().step_by(3).filter(is_wrong).count();
+    assert!(wrong * 200 < steep.len(), "{wrong} of {}", steep.len() / 3);
+}
+
+#[test]
+fn the_engines_integers_agree_with_the_floats() {
+    let (model, mut pass) = (Model::of(weights()), Pass::default());
+    for (game, moves) in [
+        ("gomoku", "h8 i9 g9 i7 i8 j8 k9"),
+        ("gomoku rule renju", "h8 h9 j10 g10 i11"),
+        ("gomoku rule standard size 22", "a1 v22 u20 b3 u21 t21"),
+    ] {
+        let (mut field, mut moves, sample) = quiet(game, moves);
+        let score = Network::default().look(&mut field, &mut moves);
+        pass.forward(&model, &sample);
+        assert!(
+            (score as f32 - pass.log_odds * SCORE_SCALE).abs() < 8.0,
+            "{game}"
+        );
+        let best = (0..moves.len()).max_by_key(|&it| moves[it]).unwrap();
+        for (ranked, share) in moves.iter().zip(&pass.shares) {
+            let gap = (moves[best].promise() - ranked.promise()) as f32 / PROMISE_SCALE;
+            assert!(
+                (gap - (pass.shares[best] / share).ln()).abs() < 0.1,
+                "{game}"
+            );
+        }
+    }
+}
