@@ -7,7 +7,7 @@ use std::{
 };
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{EUC_JP, EUC_KR, Encoding, UTF_8};
+use encoding_rs::{EUC_JP, EUC_KR, Encoding, GBK, UTF_8};
 
 use crate::error::{Error, Result};
 
@@ -49,7 +49,7 @@ fn too_large(path: &Path, most: u64) -> Error {
     Error::Limit(format!("{} is larger than {} MiB", shown(path), most >> 20))
 }
 
-/// The text, and a note if its encoding had to be guessed.
+/// The text, and a note if its encoding had to be guessed or does not fit it.
 pub(crate) fn decode(bytes: &[u8]) -> (String, Option<String>) {
     // An editor that converts a file to Unicode leaves the old declaration in it.
     let is_unicode = Encoding::for_bom(bytes).is_some() || str::from_utf8(bytes).is_ok();
@@ -58,9 +58,12 @@ pub(crate) fn decode(bytes: &[u8]) -> (String, Option<String>) {
     } else {
         declared_encoding(bytes)
     };
-    let (encoding, note) = declared.map_or_else(|| detect(bytes), |it| (it, None));
+    let (encoding, guess) = declared.map_or_else(|| detect(bytes), |it| (it, None));
+    let (text, encoding, has_faults) = encoding.decode(bytes);
+    let faults = || format!("bytes that are not {} are lost", encoding.name());
+    let note = guess.or(has_faults.then(faults));
     // Files that were joined with `cat` keep their byte-order marks.
-    let text = encoding.decode(bytes).0.replace('\u{feff}', "");
+    let text = text.replace('\u{feff}', "");
     match text.contains('\r') {
         true => (text.replace("\r\n", "\n").replace('\r', "\n"), note),
         false => (text, note),
@@ -72,17 +75,15 @@ pub(super) fn detect(bytes: &[u8]) -> (&'static Encoding, Option<String>) {
     let end = Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..end.min(bytes.len())], end >= bytes.len());
-    let mut encoding = detector.guess(None, Utf8Detection::Allow);
-    // A few Chinese names are as good in these two, which Windows programs seldom write.
-    if [EUC_JP, EUC_KR].contains(&encoding) {
-        encoding = detector.guess(Some(b"cn"), Utf8Detection::Allow);
-    }
-    let note = || {
-        format!(
-            "the file names no encoding, so it is read as {}",
-            encoding.name()
-        )
+    let guess = detector.guess(None, Utf8Detection::Allow);
+    // These share GBK's bytes, and the detector cannot be told to leave them out.
+    let encoding = if [EUC_JP, EUC_KR].contains(&guess) {
+        GBK
+    } else {
+        guess
     };
+    let name = encoding.name();
+    let note = || format!("the file names no encoding, so it is read as {name}");
     (encoding, (encoding != UTF_8).then(note))
 }
 
@@ -188,6 +189,8 @@ mod tests {
             assert_eq!(decode(&bytes), ("PB[黑方]\nh8 i9\n".into(), None));
         }
         assert_eq!(decode(b"CA[Big5]\xb6\xc2"), ("CA[Big5]黑".into(), None));
+        let (_, note) = decode(b"CA[UTF-8]PB[M\xfcller]");
+        assert_eq!(note.unwrap(), "bytes that are not UTF-8 are lost");
         for (encoding, text) in [
             (GBK, "PB[黑方]"),
             (GBK, "PB[王五]PW[李四]C[好棋]"),
