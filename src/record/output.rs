@@ -30,6 +30,16 @@ pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
     }
 }
 
+/// Fails before a long job whose output would have no place to go.
+pub(crate) fn check_folder(path: &Path) -> Result<()> {
+    let has_folder =
+        std::path::absolute(path).is_ok_and(|it| it.parent().is_some_and(Path::is_dir));
+    let missing = || format!("cannot write {}: its folder does not exist", shown(path));
+    has_folder
+        .then_some(())
+        .ok_or_else(|| Error::File(missing()))
+}
+
 fn precious_content(path: &Path) -> Option<&'static str> {
     // Opening a pipe would wait for its writer.
     let file = File::open(Some(path).filter(|it| it.is_file())?).ok()?;

@@ -21,7 +21,7 @@ use crate::{
     protocol::say,
     record::{
         self, Record,
-        output::{check_replaceable, write_atomically},
+        output::{check_folder, check_replaceable, write_atomically},
         text::extension,
     },
     search::Limits,
@@ -137,14 +137,7 @@ fn is_page(path: &Path) -> bool {
 
 /// Fails now, and not after the searches.
 fn check_output(path: &Path, records: &[(usize, Record)]) -> Result<()> {
-    let folder = std::path::absolute(path)?
-        .parent()
-        .is_some_and(Path::is_dir);
-    ensure!(
-        folder,
-        "cannot write {}: its folder does not exist",
-        path.display()
-    );
+    check_folder(path)?;
     check_replaceable(path)?;
     if !is_page(path) {
         record::check_keeps_study(path, records.iter().map(|it| it.1.clone()).collect())?;
