@@ -55,7 +55,7 @@ impl Archive {
         Archive::of_bytes(text::read_stream(io::stdin(), name, MOST_BYTES)?, name)
     }
 
-    pub(super) fn of_bytes(bytes: Vec<u8>, path: &Path) -> Result<Archive> {
+    pub fn of_bytes(bytes: Vec<u8>, path: &Path) -> Result<Archive> {
         if let Some(format) = Binary::recognise(&bytes, &text::extension(path)) {
             return Ok(Archive::new(path, Content::Binary(format, bytes)));
         }
@@ -83,6 +83,12 @@ impl Archive {
             Content::Text(Text::Writable(format), _) => Some(format),
             _ => None,
         }
+    }
+
+    /// How many games it holds, readable or not.
+    #[allow(dead_code)]
+    pub fn count(&self, current: GameSpec) -> usize {
+        self.drafts(current).count()
     }
 
     /// Every game, or why it cannot be read.

@@ -36,5 +36,6 @@ mod yixin;
 
 pub(crate) use annotation::Mark;
 pub(crate) use archive::{Archive, load};
-pub(crate) use saving::{check_keeps_study, save};
+#[allow(unused_imports)]
+pub(crate) use saving::{check_keeps_study, save, to_text};
 pub(crate) use study::Record;

@@ -21,6 +21,19 @@ pub(crate) fn save(path: &Path, records: Vec<Record>) -> Result<Option<String>> 
     Ok(note)
 }
 
+/// What [`save`] would write to a new file with this extension, and its note.
+#[allow(dead_code)]
+pub(crate) fn to_text(extension: &str, mut record: Record) -> Result<(String, Option<String>)> {
+    let Some(format) = Format::of_extension(&extension.to_lowercase()) else {
+        let known = Format::ALL.map(Format::extension).join(", ");
+        let why = format!("the formats are {known}, not {}", quoted(extension));
+        return Err(Error::BadArgument(why));
+    };
+    record.origin = None;
+    let path = Path::new("game").with_extension(format.extension());
+    compose(&path, vec![record])
+}
+
 /// Fails unless [`save`] would work, and would keep comments and variations.
 pub(crate) fn check_keeps_study(path: &Path, records: Vec<Record>) -> Result<()> {
     if !Format::of_extension(&extension(path)).is_some_and(Format::holds_trees) {
