@@ -43,6 +43,10 @@ pub(super) fn read(text: &str) -> Drafts<'_> {
 }
 
 fn entries(text: &str) -> Result<Vec<Entry>> {
+    // Each use of an entity copies its text, so a small file could fill the memory.
+    if text.contains("<!ENTITY") {
+        return Err(Error::File("XML that defines entities is not read".into()));
+    }
     let start = OPENINGS.iter().filter_map(|it| text.find(it)).min();
     let options = ParsingOptions {
         allow_dtd: true,
