@@ -4,7 +4,7 @@ use std::{io, process::ExitCode, time::Duration};
 
 use super::{
     Exit, Flow,
-    link::{Dialect, Link},
+    link::{Arrival, Dialect, Link},
     say,
     scores::discs,
 };
@@ -12,7 +12,7 @@ use crate::{
     engine::Setting,
     error::{Error, Result},
     record::ggf::{GameClock, TimedMove, read_with_clocks},
-    rules::{GameSpec, Move, Passes, Position},
+    rules::{GameSpec, Move, Passes, Position, Side},
     search::{Limits, Line, Score},
     wire::nboard::{Command, square},
 };
@@ -40,8 +40,11 @@ impl Dialect for Nboard {
         Command::parse(line).is_some()
     }
 
-    fn interrupts(&self, line: &str) -> bool {
-        matches!(Command::parse(line), Some(Command::Ping(_) | Command::Quit))
+    fn on_arrival(&self, line: &str) -> Arrival {
+        match Command::parse(line) {
+            Some(Command::Ping(_) | Command::Quit) => Arrival::Interrupts,
+            _ => Arrival::Waits,
+        }
     }
 
     fn handle(&mut self, line: &str, link: &mut Link) -> Flow {
@@ -146,7 +149,7 @@ impl Nboard {
         Ok(best.ok())
     }
 
-    /// Scores each position of the game, the last one first.
+    /// Scores each position of the game, the last one first. NBoard's graph is Black's view.
     fn analyze(&self, link: &mut Link) -> Flow {
         let prepared = link.engine.apply(Setting::MultiPv(1));
         let mut position = match prepared.and(self.position.clone()) {
@@ -157,10 +160,12 @@ impl Nboard {
             *link.engine.position_mut() = position.clone();
             let score = match link.search(self, &self.depth_limit(), |_| Ok(()))? {
                 _ if link.is_interrupted() => break,
-                Ok(best) => discs(best.score),
+                Ok(best) if position.turn() == Side::P1 => discs(best.score),
+                // A negated zero would print with its sign.
+                Ok(best) => 0.0 - discs(best.score),
                 Err(_) => position
                     .reversi()
-                    .map_or(0, |it| it.margin(position.turn()))
+                    .map_or(0, |it| it.margin(Side::P1))
                     .into(),
             };
             say(&format!("analysis {} {score:.2}", position.ply()))?;

@@ -108,9 +108,9 @@ fn start(protocol: Protocol, choices: &Choices) -> Option<Box<dyn Dialect>> {
 
 /// The dialect whose hosts may open with this line.
 pub(super) fn opened_by(line: &str) -> Option<Protocol> {
-    use wire::gomocup::Command::{About, Info, Start};
+    use wire::gomocup::Command::{About, Info, Start, Stop};
     let is_gomocup = match wire::gomocup::Command::parse(line) {
-        Ok(About | Start(..)) => true,
+        Ok(About | Start(..) | Stop) => true,
         Ok(Info(..)) => line.split_whitespace().count() > 2,
         parsed => parsed.is_ok() && wire::gomocup::is_yixin(line),
     };

@@ -50,7 +50,7 @@ pub(super) fn plain(text: &str) -> String {
     one_line(text).chars().map(like).collect()
 }
 
-/// One game on one line. `seconds` is each side's time for the whole game, which engines obey.
+/// One game on one line. `seconds` is each side's time for the whole game, with no grace period.
 pub(crate) fn write(record: &Record, seconds: Option<u64>) -> Result<String> {
     let position = &record.position;
     if position.spec() != GameSpec::Reversi {
@@ -63,7 +63,7 @@ pub(crate) fn write(record: &Record, seconds: Option<u64>) -> Result<String> {
     let result = record.result_in(Style::Ggf, write_result);
     let result = result.filter(|it| Verdict::parse(it).is_some() && !record.is_taken_back());
     fields.push(("RE", result.unwrap_or("?".into())));
-    fields.extend(seconds.map(|it| ("TI", format!("{}:{:02}", it / 60, it % 60))));
+    fields.extend(seconds.map(|it| ("TI", format!("{}:{:02}//0:00", it / 60, it % 60))));
     for (place, key, usual) in [(1, "PC", "Tristone"), (fields.len() + 1, "TY", "8")] {
         if fields.iter().all(|it| it.0 != key) {
             fields.insert(place.min(fields.len()), (key, usual.into()));
@@ -200,20 +200,28 @@ fn parse_seconds(text: &str) -> Option<f64> {
 pub(crate) struct GameClock {
     pub left: f64,
     pub increment: f64,
+    /// What is added, once, when the time runs out.
+    grace: f64,
 }
 
 impl GameClock {
-    /// Reads `start/increment/extension`. No time at all means no clock.
+    /// Reads `start/increment/grace`. No time at all means no clock.
     fn parse(text: &str) -> Option<GameClock> {
+        const USUAL_GRACE: f64 = 120.0;
         let mut parts = text.split('/').map(parse_seconds);
         Some(GameClock {
             left: parts.next()?.filter(|&seconds| seconds > 0.0)?,
             increment: parts.next().flatten().unwrap_or_default(),
+            grace: parts.next().map_or(USUAL_GRACE, Option::unwrap_or_default),
         })
     }
 
     pub fn spend(&mut self, seconds: f64) {
-        self.left += self.increment - seconds;
+        self.left -= seconds;
+        if self.left <= 0.0 {
+            self.left += std::mem::take(&mut self.grace);
+        }
+        self.left += self.increment;
     }
 }
 

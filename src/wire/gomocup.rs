@@ -147,11 +147,17 @@ impl Command {
             _ => return Err(Error::UnknownCommand(format!("command {}", quoted(&name)))),
         })
     }
+
+    pub fn asks_for_search(&self) -> bool {
+        use Command::{Begin, Best, Board, Turn};
+        matches!(self, Begin | Turn(_) | Board { wants_move: true } | Best(_))
+    }
 }
 
-/// Whether a line is one of Yixin-Board's own, known to us or not.
+/// Whether only Yixin-Board sends the line, known to us or not. c-gomoku-cli borrows `YXSTOP`.
 pub(crate) fn is_yixin(line: &str) -> bool {
-    first_word(line).0.starts_with("yx")
+    let name = first_word(line).0;
+    name.starts_with("yx") && name != "yxstop"
 }
 
 /// The reply to `yxshowforbid`.

@@ -95,6 +95,12 @@ fn each_dialect_can_stop_a_search_of_hours() {
     for (search, interrupt, answer) in [
         (ENDLESS_GOMOKU, "yxstop", "...,..."),
         (
+            ENDLESS_GOMOKU,
+            "INFO rule 0\nINFO timeout_turn 50",
+            "...,...",
+        ),
+        (ENDLESS_GOMOKU, "INFO time_left -5", "...,..."),
+        (
             "boardsize 8\nplay b f5\ntime_settings 0 9000 1\ngenmove w\n9 name",
             "# interrupt",
             "=9 Tristone",
@@ -119,7 +125,28 @@ fn end_exits_while_the_engine_thinks() {
     let mut host = Host::start(&[]);
     assert_eq!(host.ask(ENDLESS_GOMOKU), "OK");
     host.send("END");
-    assert_eq!(host.wait().0, 0);
+    assert_eq!(host.wait(), (0, vec![]));
+}
+
+#[test]
+fn yxstop_alone_does_not_make_a_host_yixin_board() {
+    let four = "BOARD\n0,1,1\n0,2,1\n0,3,1\n0,0,1\n9,9,2\nDONE";
+    let printed = output(&[], &format!("START 15\nYXSTOP\n{four}\n"));
+    assert_eq!(printed, "OK\n0,4");
+}
+
+#[test]
+fn a_time_limit_after_a_later_request_leaves_the_search_alone() {
+    let game = "yxshowinfo\nSTART 15\nINFO timeout_turn 9000000\nINFO max_depth 6\nTURN 7,7\n";
+    let printed = output(&[], &format!("{game}TURN 0,0\nINFO timeout_turn 0\n"));
+    assert!(printed.contains("INFO DEPTH 6"), "{printed}");
+}
+
+#[test]
+fn nboard_s_grace_period_follows_the_main_time() {
+    let game = "set game (;GM[Othello]TI[0:10//9:00:00]B[F5//11]W[D6];)";
+    let printed = output(&[], &format!("nboard 2\nset depth 4\n{game}\ngo\n"));
+    assert!(printed.contains(" 0 4\n"), "{printed}");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use stones::Stones;
 
 use super::{
     Choices, Exit, Flow,
-    link::{Dialect, Link},
+    link::{Arrival, Dialect, Link},
     say, scores,
 };
 use crate::{
@@ -60,8 +60,16 @@ impl Dialect for Gomocup {
         !matches!(Command::parse(line), Err(_) | Ok(Board { .. } | Stop))
     }
 
-    fn interrupts(&self, line: &str) -> bool {
-        matches!(Command::parse(line), Ok(Command::Stop | Command::End))
+    fn on_arrival(&self, line: &str) -> Arrival {
+        match Command::parse(line) {
+            Ok(Command::Stop) => Arrival::Interrupts,
+            Ok(Command::End) => Arrival::Ends,
+            Ok(Command::Info(key, Some(value))) => {
+                (self.settings.longest_turn(&key, value)).map_or(Arrival::Waits, Arrival::Hurries)
+            }
+            Ok(command) if command.asks_for_search() => Arrival::Asks,
+            _ => Arrival::Waits,
+        }
     }
 
     fn handle(&mut self, line: &str, link: &mut Link) -> Flow {

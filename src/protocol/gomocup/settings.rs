@@ -80,6 +80,16 @@ impl Settings {
         }
     }
 
+    /// The most that a turn in progress may take, if this `INFO` bounds it.
+    pub fn longest_turn(&self, key: &str, value: i64) -> Option<Duration> {
+        match key {
+            "timeout_turn" => Some(shortened(duration(value)) / 10 * 9),
+            "timeout_match" if value > 0 => Some(duration(value) / 2),
+            "time_left" if self.is_timed() => Some(duration(value) / 2),
+            _ => None,
+        }
+    }
+
     /// Gives the engine its threads and its table. `INFO` has no reply, so a refusal is only logged.
     pub fn equip(&mut self, engine: &mut Engine) {
         let reserved = RESERVED_MIB + RESERVED_MIB_FOR_A_THREAD * self.threads;
@@ -108,11 +118,14 @@ impl Settings {
         }
     }
 
+    fn is_timed(&self) -> bool {
+        self.match_ms.is_none_or(|it| it > 0)
+    }
+
     fn clock_ms(&self) -> Option<i64> {
-        let is_timed = self.match_ms.is_none_or(|it| it > 0);
         self.left_ms
             .or(self.match_ms)
-            .filter(|&it| is_timed && it != NO_CLOCK)
+            .filter(|&it| self.is_timed() && it != NO_CLOCK)
     }
 
     /// Not every host sends `time_left` before each move.

@@ -8,7 +8,7 @@ use clock::Clock;
 
 use super::{
     Exit, Flow,
-    link::{Dialect, Link},
+    link::{Arrival, Dialect, Link},
     say,
     terminal::state_in_words,
 };
@@ -35,8 +35,11 @@ impl Dialect for Gtp {
         Request::parse(line).is_some_and(|request| request.command.is_ok())
     }
 
-    fn interrupts(&self, line: &str) -> bool {
-        is_interrupt(line)
+    fn on_arrival(&self, line: &str) -> Arrival {
+        match is_interrupt(line) {
+            true => Arrival::Interrupts,
+            false => Arrival::Waits,
+        }
     }
 
     fn handle(&mut self, line: &str, link: &mut Link) -> Flow {

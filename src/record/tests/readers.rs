@@ -76,6 +76,7 @@ fn an_error_names_the_line_or_the_move() {
         ("[Event \"x\"]\n1. f5 {open", 1, "line 2: a comment is not closed"),
         ("15\n15\n2\n7 7", 1, "cut short after 1 of 2 moves"),
         ("<?xml version=\"1.0\"?><database><games>", 1, "faulty XML"),
+        ("<?xml version=\"1.0\"?><!DOCTYPE d [<!ENTITY a \"h8\">]><d>&a;</d>", 1, "defines entities"),
         ("\x7fELF\x02\x01\x01\0\0\0 h8", 1, "file: it is a binary file"),
         ("(;GM[4]\n;B[hh]", 1, "line 2: the record is cut short"),
         ("(;GM[1]SZ[19]KM[6.5];B[pd])", 1, "such as Go"),
@@ -115,6 +116,17 @@ fn ggf_clocks_run_down_with_the_moves() {
     let (_, [black, white]) = ggf::read_with_clocks(text).unwrap();
     assert_eq!(black.map(|it| (it.left, it.increment)), Some((53.5, 2.0)));
     assert_eq!(white, None);
+    for (clock, left) in [
+        ("10", 110.0),
+        ("10/1", 111.0),
+        ("10//30", 20.0),
+        ("10//0", -10.0),
+        ("1//12", -7.0),
+    ] {
+        let text = format!("(;GM[Othello]TI[{clock}]B[F5//11]W[D6]B[C3//9];)");
+        let black = ggf::read_with_clocks(&text).unwrap().1[0].unwrap();
+        assert_eq!(black.left, left + black.increment, "{clock}");
+    }
 }
 
 #[test]
