@@ -12,7 +12,7 @@ mod tunable;
 pub(crate) use crate::search::vector;
 
 use crate::{
-    rules::{AnyHistory, Position},
+    rules::{AnyHistory, Game, Position},
     search::{Brain, Event, Line, Oracle, Request, Table, Team},
     solve::Folder,
 };
@@ -34,7 +34,12 @@ impl Teams {
         request: &Request,
     ) -> Line {
         match &position.history {
-            AnyHistory::Gomoku(history) => self.gomoku.search(history, table, request, None),
+            AnyHistory::Gomoku(history) => {
+                gomoku::opening::search_stones(&mut self.gomoku, history, table, request)
+            }
+            AnyHistory::Contest(history) => {
+                gomoku::opening::search(&mut self.gomoku, history, table, request)
+            }
             AnyHistory::Reversi(history) => self.reversi.search(history, table, request, None),
             AnyHistory::Chengsan(history) if !request.is_at_full_strength() => {
                 self.chengsan.search(history, table, request, None)
@@ -58,6 +63,11 @@ impl Teams {
 pub(crate) fn evaluate(position: &Position) -> i32 {
     match &position.history {
         AnyHistory::Gomoku(history) => gomoku::GomokuBrain::evaluate(history.board()),
+        AnyHistory::Contest(history) => {
+            let (contest, board) = (history.board(), history.board().board());
+            let has_the_move = contest.colour(contest.turn()) == board.mover();
+            gomoku::GomokuBrain::evaluate(board) * if has_the_move { 1 } else { -1 }
+        }
         AnyHistory::Reversi(history) => reversi::ReversiBrain::evaluate(history.board()),
         AnyHistory::Chengsan(history) => chengsan::ChengsanBrain::evaluate(history.board()),
     }

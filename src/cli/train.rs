@@ -57,6 +57,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     if args.games == 0 && args.out.is_none() {
         bail!("nothing to do: give --games to play, --out to fit, or both");
     }
+    if spec.opening().is_some() {
+        bail!("the weights do not depend on an opening rule: leave it out");
+    }
     if args.refine && spec == GameSpec::Reversi {
         bail!("Reversi's weights are always fitted afresh: leave out --refine");
     }

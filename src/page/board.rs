@@ -226,7 +226,9 @@ impl Board {
         if overlay.has_numbers {
             svg += &self.numbers(position);
         }
-        let Move { from, to, takes } = position.last_move().unwrap_or(Move::PASS);
+        let Move {
+            from, to, takes, ..
+        } = position.last_move().unwrap_or(Move::PASS);
         let better = overlay.better.and_then(|it| it.to);
         for (part, point) in [
             ("to", to),
@@ -247,7 +249,7 @@ impl Board {
         let on_pieces_of = |side: Side| {
             let own = numbers
                 .iter()
-                .filter(|it| position.cell(*it.0) == Some(Cell::Piece(side)));
+                .filter(|it| position.cell(*it.0) == Some(Cell::Piece(side.first_colour())));
             let own = own.map(|(&point, number)| (self.centre(point), number.to_string()));
             texts(own, height, PIECE_COLOURS[side.other().index()])
         };

@@ -51,7 +51,7 @@ fn first_player(times: &[i64]) -> Side {
 
 pub(super) fn write(record: &Record) -> Result<String> {
     let position = &record.position;
-    let GameSpec::Gomoku { rule, size } = position.spec() else {
+    let GameSpec::Gomoku { rule, size, .. } = position.spec() else {
         return Err(unfit(".psq", "only Gomoku"));
     };
     if is_set_up(position) {

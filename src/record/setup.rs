@@ -18,7 +18,7 @@ impl Setup {
     /// The stones that stand in `position`.
     pub fn of(position: &Position) -> Setup {
         let owned = |point| match position.cell(point)? {
-            Cell::Piece(side) => Some((point, side)),
+            Cell::Piece(colour) => Some((point, colour.first_player())),
             _ => None,
         };
         let rows = rows_from_top(position.spec());
@@ -61,7 +61,11 @@ impl Setup {
     pub fn position(&self) -> Result<Position> {
         let rows = self.rows(["x", "o", "."]);
         let rows: Vec<String> = rows.iter().map(|row| with_counts(row)).collect();
-        Position::start(self.spec).with_fen(&format!("{} {}", rows.join("/"), self.turn.symbol()))
+        Position::start(self.spec).with_fen(&format!(
+            "{} {}",
+            rows.join("/"),
+            self.turn.first_colour().symbol()
+        ))
     }
 }
 

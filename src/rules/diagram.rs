@@ -1,11 +1,11 @@
 //! What stands on a point, and the drawing of a square board.
 
-use super::{Game, Point, Side, notation::column_letter};
+use super::{Colour, Game, Point, notation::column_letter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cell {
     Empty,
-    Piece(Side),
+    Piece(Colour),
     /// A piece taken during placing in Cheng San Qi. It belongs to nobody.
     Marker,
 }

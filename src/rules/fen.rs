@@ -8,7 +8,7 @@ use nom::{
     multi::many1,
 };
 
-use super::{Cell, Side};
+use super::{Cell, Colour};
 use crate::error::{Error, Result, quoted};
 
 /// No board has more rows or columns; the bound keeps a hostile `fen` small.
@@ -28,8 +28,8 @@ pub(super) fn words<'a, const N: usize>(fen: &'a str, shape: &str) -> Result<[&'
 
 fn run(input: &str) -> IResult<&str, (Cell, u8)> {
     alt((
-        value((Cell::Piece(Side::P1), 1), one_of("xX")),
-        value((Cell::Piece(Side::P2), 1), one_of("oO")),
+        value((Cell::Piece(Colour::Black), 1), one_of("xX")),
+        value((Cell::Piece(Colour::White), 1), one_of("oO")),
         value((Cell::Marker, 1), one_of("*")),
         verify(number, |count| *count > 0).map(|count| (Cell::Empty, count)),
     ))
@@ -76,7 +76,7 @@ pub(super) fn parse_rows(text: &str, widths: &[usize]) -> Result<Vec<Cell>> {
 }
 
 /// The owner of a cell in a game that has no markers.
-pub(super) fn owner(cell: Cell) -> Result<Option<Side>> {
+pub(super) fn owner(cell: Cell) -> Result<Option<Colour>> {
     match cell {
         Cell::Empty => Ok(None),
         Cell::Piece(side) => Ok(Some(side)),
@@ -84,10 +84,10 @@ pub(super) fn owner(cell: Cell) -> Result<Option<Side>> {
     }
 }
 
-pub(super) fn parse_side(word: &str) -> Result<Side> {
+pub(super) fn parse_colour(word: &str) -> Result<Colour> {
     match word {
-        "x" | "X" => Ok(Side::P1),
-        "o" | "O" => Ok(Side::P2),
+        "x" | "X" => Ok(Colour::Black),
+        "o" | "O" => Ok(Colour::White),
         _ => Err(bad(format!(
             "the side to move is x or o, not {}",
             quoted(word)

@@ -40,10 +40,6 @@ impl<G: Game> History<G> {
         &self.start
     }
 
-    pub fn played_actions(&self) -> impl Iterator<Item = G::Action> {
-        self.played.iter().map(|it| it.action)
-    }
-
     pub fn board(&self) -> &G {
         &self.board
     }
@@ -84,7 +80,8 @@ impl<G: Game> History<G> {
             return Ok(());
         };
         let result = outcome.winner.map_or("it is a draw".into(), |side| {
-            format!("{} won", self.board.spec().side_name(side))
+            let colour = self.board.colour(side);
+            format!("{} won", self.board.spec().colour_name(colour))
         });
         Err(Error::GameOver(format!(
             "the game is over: {result} ({})",
@@ -97,7 +94,8 @@ impl<G: Game> History<G> {
         self.board.check(written)
     }
 
-    fn advance(&mut self, action: G::Action) {
+    /// Plays an action that is known to be legal.
+    pub(super) fn advance(&mut self, action: G::Action) {
         self.played.push(Ply {
             action,
             mover: self.board.turn(),

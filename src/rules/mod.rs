@@ -16,7 +16,8 @@ use std::fmt::Debug;
 pub(crate) use diagram::{Cell, Painter};
 pub(crate) use history::{History, Passes};
 pub use notation::Move;
-pub(crate) use notation::Point;
+pub(crate) use notation::{Decision, Point};
+pub(crate) use outcome::Colour;
 pub use outcome::{Outcome, Reason, Side};
 pub(crate) use position::AnyHistory;
 pub use position::Position;
@@ -32,6 +33,11 @@ pub(crate) trait Game: Clone + Debug + Send + Sync + 'static {
     fn spec(&self) -> GameSpec;
 
     fn turn(&self) -> Side;
+
+    /// The colour that a player has now.
+    fn colour(&self, player: Side) -> Colour {
+        player.first_colour()
+    }
 
     /// Every legal move; none once the board shows a result.
     fn actions(&self) -> Vec<Self::Action>;

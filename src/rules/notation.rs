@@ -7,9 +7,9 @@ use nom::{
     branch::alt,
     bytes::complete::{is_a, tag, tag_no_case, take_while1},
     character::complete::{char, digit1, one_of, satisfy, u8 as number},
-    combinator::{all_consuming, opt, recognize, value, verify},
+    combinator::{all_consuming, not, opt, recognize, value, verify},
     multi::many0_count,
-    sequence::preceded,
+    sequence::{preceded, terminated},
 };
 
 use crate::error::{Error, Result, quoted};
@@ -46,15 +46,42 @@ impl fmt::Display for Point {
     }
 }
 
-/// One whole turn as it is written: `h8`, `d6-d5xb4` or `pass`.
+/// A move of an opening rule that names no point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Decision {
+    /// The colours change hands.
+    Swap,
+    Stay,
+    /// Under Swap2: place two more stones, and leave the choice to the other player.
+    Add,
+    /// Under Taraguchi-10: offer ten fifth stones.
+    Ten,
+    /// Under Soosyrv-8: how many fifth stones Black must offer.
+    Declare(u8),
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Decision::Swap => f.write_str("swap"),
+            Decision::Stay => f.write_str("stay"),
+            Decision::Add => f.write_str("add"),
+            Decision::Ten => f.write_str("ten"),
+            Decision::Declare(offers) => write!(f, "declare={offers}"),
+        }
+    }
+}
+
+/// One whole turn as it is written: `h8`, `d6-d5xb4`, `pass`, or a decision such as `swap`.
 ///
 /// It belongs to no game until a [`Position`](crate::Position) plays it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     pub(crate) from: Option<Point>,
-    /// `None` in a pass.
+    /// `None` in a pass or a decision.
     pub(crate) to: Option<Point>,
     pub(crate) takes: Option<Point>,
+    pub(crate) decision: Option<Decision>,
 }
 
 impl Move {
@@ -62,13 +89,20 @@ impl Move {
         from: None,
         to: None,
         takes: None,
+        decision: None,
     };
 
     pub(crate) const fn place(point: Point) -> Move {
         Move {
-            from: None,
             to: Some(point),
-            takes: None,
+            ..Move::PASS
+        }
+    }
+
+    pub(crate) const fn decide(decision: Decision) -> Move {
+        Move {
+            decision: Some(decision),
+            ..Move::PASS
         }
     }
 
@@ -81,6 +115,9 @@ impl Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(decision) = self.decision {
+            return decision.fmt(f);
+        }
         let Some(to) = self.to else {
             return f.write_str("pass");
         };
@@ -123,8 +160,21 @@ pub(crate) fn one_move(input: &str) -> IResult<&str, Move> {
             from: second.map(|_| first),
             to: second.or(Some(first)),
             takes,
+            decision: None,
         });
-    alt((value(Move::PASS, pass), turn)).parse(input)
+    alt((value(Move::PASS, pass), turn, decision.map(Move::decide))).parse(input)
+}
+
+/// Unlike points, decisions cannot be run together: `address` is a word, and no move.
+fn decision(input: &str) -> IResult<&str, Decision> {
+    let word = alt((
+        value(Decision::Swap, tag_no_case("swap")),
+        value(Decision::Stay, tag_no_case("stay")),
+        value(Decision::Add, tag_no_case("add")),
+        value(Decision::Ten, tag_no_case("ten")),
+        preceded(tag_no_case("declare="), number).map(Decision::Declare),
+    ));
+    terminated(word, not(satisfy(char::is_alphanumeric))).parse(input)
 }
 
 fn is_separator(letter: char) -> bool {
@@ -182,6 +232,10 @@ mod tests {
             ("1. f5 d6 2.c3,d3", "f5 d6 c3 d3"),
             ("f5PAa1 -- pass", "f5 pass a1 pass pass"),
             ("D6-D5XB4a1xg7", "d6-d5xb4 a1xg7"),
+            (
+                "h8 SWAP,stay declare=8 add ten",
+                "h8 swap stay declare=8 add ten",
+            ),
             (" ", ""),
         ] {
             assert_eq!(join_moves(&parse_moves(text).unwrap()), clean);
@@ -190,7 +244,9 @@ mod tests {
 
     #[test]
     fn an_error_names_the_whole_word() {
-        for word in ["h0", "h8x", "8h", "h999", "paw", "天元"] {
+        for word in [
+            "h0", "h8x", "8h", "h999", "paw", "天元", "swap2", "declare=",
+        ] {
             let error = parse_moves(&format!("a1 {word} b2")).unwrap_err();
             assert!(
                 error

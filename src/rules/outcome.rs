@@ -1,13 +1,13 @@
-//! The two sides, and how a game ends.
+//! The two players, their colours, and how a game ends.
 
 use std::fmt;
 
 /// A player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
-    /// Moves first, and is written `x`.
+    /// Moves first, and has the pieces written `x` unless an opening rule swaps them.
     P1,
-    /// Moves second, and is written `o`.
+    /// Moves second, and begins with the pieces written `o`.
     P2,
 }
 
@@ -28,8 +28,44 @@ impl Side {
         self as usize
     }
 
-    pub(crate) const fn symbol(self) -> char {
+    /// The colour that the player begins with, and keeps unless there is an opening rule.
+    #[inline(always)]
+    pub(crate) const fn first_colour(self) -> Colour {
+        Colour::BOTH[self.index()]
+    }
+}
+
+/// What stands on the board. In Cheng San Qi, Black is Stones and White is Sticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Colour {
+    Black,
+    White,
+}
+
+impl Colour {
+    pub const BOTH: [Colour; 2] = [Colour::Black, Colour::White];
+
+    #[inline(always)]
+    pub const fn other(self) -> Colour {
+        match self {
+            Colour::Black => Colour::White,
+            Colour::White => Colour::Black,
+        }
+    }
+
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    pub const fn symbol(self) -> char {
         ['x', 'o'][self.index()]
+    }
+
+    /// The player that begins with this colour.
+    #[inline(always)]
+    pub const fn first_player(self) -> Side {
+        Side::BOTH[self.index()]
     }
 }
 

@@ -1,14 +1,15 @@
 //! A game in progress, whichever game it is. Everything above the search works with this.
 
 use super::{
-    Cell, Game, GameSpec, History, Move, Outcome, Painter, Passes, Point, Side, chengsan, gomoku,
-    reversi,
+    Cell, Colour, Game, GameSpec, History, Move, Outcome, Painter, Passes, Point, Side, chengsan,
+    gomoku, reversi,
 };
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) enum AnyHistory {
     Gomoku(Box<History<gomoku::Board>>),
+    Contest(Box<History<gomoku::Contest>>),
     Reversi(Box<History<reversi::Board>>),
     Chengsan(Box<History<chengsan::Board>>),
 }
@@ -18,6 +19,7 @@ macro_rules! with_history {
     ($any:expr, $history:ident => $body:expr) => {
         match $any {
             AnyHistory::Gomoku($history) => $body,
+            AnyHistory::Contest($history) => $body,
             AnyHistory::Reversi($history) => $body,
             AnyHistory::Chengsan($history) => $body,
         }
@@ -48,8 +50,18 @@ impl Position {
 
     pub(crate) fn start(spec: GameSpec) -> Position {
         let history = match spec {
-            GameSpec::Gomoku { rule, size } => {
-                AnyHistory::Gomoku(History::new(gomoku::Board::new(rule, size)).into())
+            GameSpec::Gomoku {
+                rule,
+                size,
+                opening,
+            } => {
+                let board = gomoku::Board::new(rule, size);
+                match opening {
+                    Some(opening) => AnyHistory::Contest(
+                        History::new(gomoku::Contest::new(board, opening)).into(),
+                    ),
+                    None => AnyHistory::Gomoku(History::new(board).into()),
+                }
             }
             GameSpec::Reversi => AnyHistory::Reversi(History::new(reversi::Board::START).into()),
             GameSpec::Chengsan { rule } => {
@@ -71,7 +83,7 @@ impl Position {
         with_history!(&self.history, it => it.board().fen())
     }
 
-    /// The side to move.
+    /// The player to move.
     pub fn turn(&self) -> Side {
         with_history!(&self.history, it => it.board().turn())
     }
@@ -128,11 +140,33 @@ impl Position {
         with_history!(&self.history, it => it.board().spec())
     }
 
+    /// The colour that a player has now.
+    pub(crate) fn colour(&self, player: Side) -> Colour {
+        with_history!(&self.history, it => it.board().colour(player))
+    }
+
+    /// The player that has a colour now.
+    #[allow(dead_code)]
+    pub(crate) fn player(&self, colour: Colour) -> Side {
+        if self.colour(Side::P1) == colour {
+            Side::P1
+        } else {
+            Side::P2
+        }
+    }
+
+    /// Whether it began from anything but the game's start. Under an opening rule an empty board
+    /// that is set up differs from the start, though their `fen` is the same.
+    #[allow(dead_code)]
+    pub(crate) fn is_set_up(&self) -> bool {
+        let start = Position::start(self.spec());
+        with_history!(&self.history, it => it.start().key()) != start.key()
+    }
+
     pub(crate) fn start_fen(&self) -> String {
         with_history!(&self.history, it => it.start().fen())
     }
 
-    #[cfg(test)]
     pub(crate) fn key(&self) -> u64 {
         with_history!(&self.history, it => it.board().key())
     }
@@ -194,7 +228,41 @@ impl Position {
     pub(crate) fn gomoku(&self) -> Option<&gomoku::Board> {
         match &self.history {
             AnyHistory::Gomoku(history) => Some(history.board()),
+            AnyHistory::Contest(history) => Some(history.board().board()),
             _ => None,
+        }
+    }
+
+    /// What the opening rule asks for next, until the opening is over.
+    #[allow(dead_code)]
+    pub(crate) fn step(&self) -> Option<gomoku::Step> {
+        match &self.history {
+            AnyHistory::Contest(history) => history.board().step(),
+            _ => None,
+        }
+    }
+
+    /// The fifth stones on offer.
+    #[allow(dead_code)]
+    pub(crate) fn offers(&self) -> Vec<Point> {
+        match &self.history {
+            AnyHistory::Contest(history) => history
+                .board()
+                .offers()
+                .iter()
+                .map(|it| it.point())
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The moves that were played on the board: all but an opening's decisions and offers.
+    pub(crate) fn stones(&self) -> Vec<Move> {
+        match &self.history {
+            AnyHistory::Contest(history) => {
+                history.stones().played().map(|it| it.1.into()).collect()
+            }
+            _ => self.moves(),
         }
     }
 

@@ -2,26 +2,45 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Side, chengsan, gomoku};
+use super::{Colour, Side, chengsan, gomoku};
 use crate::error::{Error, Result, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GameSpec {
-    Gomoku { rule: gomoku::Rule, size: u8 },
+    Gomoku {
+        rule: gomoku::Rule,
+        size: u8,
+        opening: Option<gomoku::Opening>,
+    },
     Reversi,
-    Chengsan { rule: chengsan::Rule },
+    Chengsan {
+        rule: chengsan::Rule,
+    },
 }
 
 impl GameSpec {
-    pub const GOMOKU: GameSpec = GameSpec::Gomoku {
-        rule: gomoku::Rule::Freestyle,
-        size: 15,
-    };
+    pub const GOMOKU: GameSpec = GameSpec::gomoku(gomoku::Rule::Freestyle, 15);
     pub const CHENGSAN: GameSpec = GameSpec::Chengsan {
         rule: chengsan::Rule::Twelve,
     };
     /// Each game with its default settings.
     pub const ALL: [GameSpec; 3] = [GameSpec::GOMOKU, GameSpec::Reversi, GameSpec::CHENGSAN];
+
+    /// Gomoku with no opening rule.
+    pub const fn gomoku(rule: gomoku::Rule, size: u8) -> GameSpec {
+        GameSpec::Gomoku {
+            rule,
+            size,
+            opening: None,
+        }
+    }
+
+    pub fn opening(self) -> Option<gomoku::Opening> {
+        match self {
+            GameSpec::Gomoku { opening, .. } => opening,
+            _ => None,
+        }
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -31,11 +50,19 @@ impl GameSpec {
         }
     }
 
-    /// What players of this game call a side.
-    pub fn side_name(self, side: Side) -> &'static str {
+    /// What players of this game call a colour.
+    pub fn colour_name(self, colour: Colour) -> &'static str {
         match self {
-            GameSpec::Chengsan { .. } => ["Stones", "Sticks"][side.index()],
-            _ => ["Black", "White"][side.index()],
+            GameSpec::Chengsan { .. } => ["Stones", "Sticks"][colour.index()],
+            _ => ["Black", "White"][colour.index()],
+        }
+    }
+
+    /// A name for a player that holds for the whole game.
+    pub fn side_name(self, side: Side) -> &'static str {
+        match self.opening() {
+            Some(_) => ["Player 1", "Player 2"][side.index()],
+            None => self.colour_name(side.first_colour()),
         }
     }
 
@@ -55,16 +82,25 @@ impl GameSpec {
         let value = value.ok_or_else(|| Error::BadArgument(format!("{setting} needs a value")));
         let known = match (&mut *self, setting) {
             (GameSpec::Gomoku { rule, .. }, "rule") => {
-                return choose(&gomoku::Rule::ALL, gomoku::Rule::name, value?).map(|it| *rule = it);
+                return choose(setting, &gomoku::Rule::ALL, gomoku::Rule::name, value?)
+                    .map(|it| *rule = it);
             }
             (GameSpec::Chengsan { rule }, "rule") => {
-                return choose(&chengsan::Rule::ALL, chengsan::Rule::name, value?)
+                return choose(setting, &chengsan::Rule::ALL, chengsan::Rule::name, value?)
                     .map(|it| *rule = it);
             }
             (GameSpec::Gomoku { size, .. }, "size") => {
                 return parse_size(value?).map(|it| *size = it);
             }
-            (GameSpec::Gomoku { .. }, _) => "it has rule and size",
+            (GameSpec::Gomoku { opening, .. }, "opening") => {
+                let all: Vec<_> = [None]
+                    .into_iter()
+                    .chain(gomoku::Opening::ALL.map(Some))
+                    .collect();
+                let name = |it: Option<_>| it.map_or("none", gomoku::Opening::name);
+                return choose(setting, &all, name, value?).map(|it| *opening = it);
+            }
+            (GameSpec::Gomoku { .. }, _) => "it has rule, size and opening",
             (GameSpec::Chengsan { .. }, _) => "it has rule",
             (GameSpec::Reversi, _) => "it has none",
         };
@@ -75,7 +111,12 @@ impl GameSpec {
     }
 }
 
-fn choose<R: Copy>(rules: &[R], name: fn(R) -> &'static str, word: &str) -> Result<R> {
+fn choose<R: Copy>(
+    setting: &str,
+    rules: &[R],
+    name: fn(R) -> &'static str,
+    word: &str,
+) -> Result<R> {
     rules
         .iter()
         .copied()
@@ -83,7 +124,7 @@ fn choose<R: Copy>(rules: &[R], name: fn(R) -> &'static str, word: &str) -> Resu
         .ok_or_else(|| {
             let names: Vec<&str> = rules.iter().map(|&rule| name(rule)).collect();
             Error::BadArgument(format!(
-                "rule is one of {}, not {}",
+                "{setting} is one of {}, not {}",
                 names.join(", "),
                 quoted(word)
             ))
@@ -110,6 +151,14 @@ impl FromStr for GameSpec {
         while let Some(setting) = words.next() {
             spec.set(setting, words.next())?;
         }
+        if let GameSpec::Gomoku {
+            size,
+            opening: Some(opening),
+            ..
+        } = spec
+        {
+            opening.check_size(size).map_err(Error::BadArgument)?;
+        }
         Ok(spec)
     }
 }
@@ -118,7 +167,14 @@ impl fmt::Display for GameSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())?;
         match self {
-            GameSpec::Gomoku { rule, size } => write!(f, " rule {} size {size}", rule.name()),
+            GameSpec::Gomoku {
+                rule,
+                size,
+                opening,
+            } => {
+                write!(f, " rule {} size {size}", rule.name())?;
+                opening.map_or(Ok(()), |it| write!(f, " opening {}", it.name()))
+            }
             GameSpec::Reversi => Ok(()),
             GameSpec::Chengsan { rule } => write!(f, " rule {}", rule.name()),
         }

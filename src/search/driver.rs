@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::{
-    ActionOf, Brain, Control, Event, Limits, Line, MAX_DEPTH, Meter, Oracle, Score, StopToken,
-    Table, clock::Budget, deepening::Deepening, root::RootMove,
+    ActionOf, Brain, Control, Event, Handicap, Limits, Line, MAX_DEPTH, Meter, Oracle, Score,
+    StopToken, Table, clock::Budget, deepening::Deepening, root::RootMove,
 };
 use crate::rules::{Game, History, Move, Side};
 
@@ -50,11 +50,26 @@ pub(crate) struct Request<'a> {
 }
 
 impl Request<'_> {
-    fn level(&self) -> u8 {
+    pub fn level(&self) -> u8 {
         if self.limits.infinite || self.limits.exact {
             MAX_LEVEL
         } else {
             self.style.level
+        }
+    }
+
+    pub fn handicap<B: Brain>(&self) -> Option<Handicap> {
+        B::LADDER
+            .get(usize::from(self.level()).wrapping_sub(1))
+            .copied()
+    }
+
+    /// The most by which a root move's score is shifted, where one line is wanted.
+    pub fn noise<B: Brain>(&self) -> i32 {
+        match self.handicap::<B>() {
+            _ if self.style.multi_pv > 1 || self.limits.infinite || self.limits.exact => 0,
+            Some(handicap) => handicap.noise,
+            None => B::NEAR_EQUAL * i32::from(self.style.varies),
         }
     }
 
@@ -90,7 +105,7 @@ impl<B: Brain> Team<B> {
         let Request { limits, style, .. } = *request;
         let board = history.board();
         let level = request.level();
-        let handicap = B::LADDER.get(usize::from(level).wrapping_sub(1));
+        let handicap = request.handicap::<B>();
         let threads = if level == MAX_LEVEL { style.threads } else { 1 };
         let node_limit = limits
             .nodes
@@ -136,11 +151,7 @@ impl<B: Brain> Team<B> {
         let brain = first[0].get_or_insert_default();
         brain.begin(history, &mut actions, &control);
         let lines = style.multi_pv.min(actions.len());
-        let noise = match handicap {
-            _ if lines > 1 || limits.infinite || limits.exact => 0,
-            Some(handicap) => handicap.noise,
-            None => B::NEAR_EQUAL * i32::from(style.varies),
-        };
+        let noise = request.noise::<B>();
         let static_score = B::evaluate(board);
         let moves: Vec<_> = actions
             .iter()

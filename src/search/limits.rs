@@ -26,6 +26,14 @@ pub struct Limits {
     pub exact: bool,
     /// The moves to choose among; all legal moves if empty.
     pub search_moves: Vec<Move>,
+    pub(crate) balance: Option<Balance>,
+}
+
+/// In Gomoku, asks for the next stones that bring the mover's score nearest to `score`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Balance {
+    pub score: i32,
+    pub stones: u8,
 }
 
 impl Limits {

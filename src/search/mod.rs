@@ -15,10 +15,12 @@ mod value;
 pub(crate) mod vector;
 mod verdict;
 
+pub(crate) use clock::Budget;
 pub use control::StopToken;
 pub(crate) use control::{Control, Meter, Stopped};
 pub(crate) use driver::{MAX_LEVEL, Request, Style, Team};
 pub use event::{Effort, Event, Line, Score};
+pub(crate) use limits::Balance;
 pub use limits::Limits;
 pub(crate) use oracle::{Known, Oracle};
 pub(crate) use table::{Entry, Table};

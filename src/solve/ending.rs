@@ -25,7 +25,7 @@ pub(crate) struct Ending<'a> {
 impl<'a> Ending<'a> {
     pub fn new(tables: &'a Tables, history: &History<Board>) -> Ending<'a> {
         let (mut board, mut boards) = (*history.start(), vec![*history.start()]);
-        for action in history.played_actions() {
+        for (_, action) in history.played() {
             board = board.after(action);
             boards.truncate(board.reversible_plies());
             boards.push(board);

@@ -60,6 +60,8 @@ pub(crate) fn rule_bits(rule: Rule) -> i64 {
         Rule::Freestyle => 0,
         Rule::Standard => 1,
         Rule::Renju => 4,
+        Rule::Caro6 => 8,
+        Rule::Caro => 9,
     }
 }
 

@@ -6,6 +6,7 @@ mod errors;
 mod host;
 mod input;
 mod manual;
+mod openings;
 mod options;
 mod retrograde;
 mod rules;

@@ -109,7 +109,7 @@ fn is_fair(position: &Position) -> bool {
 
 /// For each five points in a row that `side` has begun and could still fill, its stones there.
 fn open_rows(position: &Position, side: Side) -> Vec<usize> {
-    let own = Cell::Piece(side);
+    let own = Cell::Piece(side.first_colour());
     let plies = position
         .plies()
         .into_iter()

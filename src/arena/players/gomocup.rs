@@ -110,7 +110,8 @@ impl Gomocup {
             (0..self.size).flat_map(|row| (0..self.size).map(move |it| Point::new(it, row)));
         let mut stones = Vec::new();
         for (field, side) in [(1, position.turn()), (2, position.turn().other())] {
-            let is_owned = |point: &Point| position.cell(*point) == Some(Cell::Piece(side));
+            let is_owned =
+                |point: &Point| position.cell(*point) == Some(Cell::Piece(position.colour(side)));
             let mut owned: Vec<Point> = points.clone().filter(is_owned).collect();
             owned.sort_by_key(|point| played.iter().position(|it| it == point));
             let from_last = owned.into_iter().rev().enumerate();

@@ -6,8 +6,8 @@ use crate::rules::{
 };
 
 pub(super) fn block(history: &History<Board>) -> Option<Square> {
-    let (enemy, last) = history.played().next_back()?;
-    let board = history.board();
+    let (_, last) = history.played().next_back()?;
+    let (board, enemy) = (history.board(), history.board().mover().other());
     // The directions run column, row, diagonals, and each leads up or to the left.
     (0..4).find_map(|direction| {
         let (behind, ahead) = board.stones().run(last, direction, enemy);

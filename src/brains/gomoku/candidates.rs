@@ -9,7 +9,7 @@ impl Field {
     pub fn answers(&self, danger: &Danger, square: Square) -> bool {
         match danger {
             Danger::None => true,
-            Danger::Four(block) => square == *block,
+            Danger::Four(blocks) => blocks.contains(&square),
             Danger::Three(defences) => {
                 defences.contains(&square)
                     || self.pattern(self.turn(), square).reaches(Threat::Four)
@@ -23,7 +23,7 @@ impl Field {
     pub fn for_each_candidate(&self, danger: &Danger, mut visit: impl FnMut(Square)) {
         match danger {
             Danger::None => self.occupied.surroundings(&self.empty).for_each(visit),
-            Danger::Four(block) => visit(*block),
+            Danger::Four(blocks) => blocks.iter().copied().for_each(visit),
             Danger::Three(defences) => {
                 let mut answers = SquareList::new();
                 self.squares_reaching(self.turn(), Threat::Four, &mut answers);

@@ -4,6 +4,8 @@
 //! lines, and so try every few of them together before any long line. A dive plays them in some
 //! order and sees what comes of it. One bad early four can sink it, so it starts afresh often.
 
+use std::cmp::max_by_key;
+
 use super::{field::Field, pattern::Threat, proof::Proof, squares::SquareList};
 use crate::{
     rules::{gomoku::Square, mix},
@@ -61,23 +63,27 @@ impl Dive<'_, '_> {
         if !self.field.threats_bind(defender) || self.field.height() >= MAX_PLY {
             return Ok(Some(Proof::REFUTED));
         }
-        let block = match (
-            self.field.plain_result(),
-            self.field.five_point(defender.other()),
-        ) {
+        let blocks = match (self.field.plain_result(), self.field.blocks()) {
             (Some(lost @ ..0), _) => return Ok(Some(Proof::won(lost.unsigned_abs() as usize))),
-            (None, Some(block)) => block,
+            (None, Some(blocks)) => blocks,
             _ => return Ok(Some(Proof::REFUTED)),
         };
-        self.field.play(block);
-        let verdict = self.settled(|dive| match dive.field.plain_result() {
-            Some(plies) => Ok(Some(
-                usize::try_from(plies).map_or(Proof::REFUTED, Proof::won),
-            )),
-            None => dive.attack(surfaces_at),
-        });
-        self.field.undo();
-        Ok(verdict?.map(|it| it.after(block)))
+        let mut longest = Proof::won(0);
+        for block in blocks {
+            self.field.play(block);
+            let verdict = self.settled(|dive| match dive.field.plain_result() {
+                Some(plies) => Ok(Some(
+                    usize::try_from(plies).map_or(Proof::REFUTED, Proof::won),
+                )),
+                None => dive.attack(surfaces_at),
+            });
+            self.field.undo();
+            match verdict?.map(|it| it.after(block)) {
+                Some(won) if won.to_prove == 0 => longest = max_by_key(longest, won, |it| it.plies),
+                verdict => return Ok(verdict),
+            }
+        }
+        Ok(Some(longest))
     }
 
     /// The table's verdict, or else that of `search`.
@@ -105,9 +111,9 @@ impl Dive<'_, '_> {
     fn fours(&mut self, salt: u64) -> SquareList {
         let (own, mut fours) = (self.field.turn(), SquareList::new());
         self.field.squares_reaching(own, Threat::Four, &mut fours);
-        let block = self.field.five_point(own.other());
+        let blocks = self.field.blocks();
         fours.retain(|&mut it| {
-            block.is_none_or(|block| block == it)
+            blocks.as_ref().is_none_or(|blocks| blocks.contains(&it))
                 && (self.field.height() > 0 || self.root_moves.contains(&it))
                 && self.field.allows(own, it)
         });
@@ -148,14 +154,14 @@ mod tests {
         defences.retain(|&it| !loses(it));
         match defences[..] {
             [] => attacked.outcome().is_none() || has_won(&attacked),
-            [block] => {
+            [_] | [_, _] => defences.iter().all(|&block| {
                 let blocked = after(&attacked, block);
                 let mut attacks = blocked.actions().into_iter();
                 match Field::new(&blocked).plain_result() {
                     Some(plies) => plies > 0 && blocked.outcome().is_none(),
                     None => attacks.any(|it| wins_by_fours(&blocked, it)),
                 }
-            }
+            }),
             _ => false,
         }
     }
@@ -163,8 +169,11 @@ mod tests {
     #[test]
     fn dives_agree_with_the_rules() {
         let (mut random, mut verdicts) = (fastrand::Rng::with_seed(3), [0; 2]);
-        while verdicts.iter().any(|&count| count < 10) {
-            let mut board = Board::new([Rule::Freestyle, Rule::Standard][random.usize(..2)], 7);
+        while verdicts.iter().any(|&count| count < 20) {
+            let mut board = Board::new(
+                [Rule::Freestyle, Rule::Standard, Rule::Caro, Rule::Caro6][random.usize(..4)],
+                7,
+            );
             for _ in 0..22 {
                 random
                     .choice(board.actions())
@@ -172,7 +181,7 @@ mod tests {
                     .for_each(|it| board.play(it));
             }
             let (field, root_moves) = (&mut *Field::new(&board), &board.actions()[..]);
-            let is_open = field.can_make_four(board.turn()) && field.plain_result().is_none();
+            let is_open = field.can_make_four(board.mover()) && field.plain_result().is_none();
             if root_moves.is_empty() || !is_open {
                 continue;
             }

@@ -6,7 +6,7 @@ use super::{
     squares::{SquareList, SquareSet},
 };
 use crate::rules::{
-    Game, Side,
+    Colour, Game,
     gomoku::{Board, Rule, Square, Stones},
     set_bits,
 };
@@ -120,7 +120,7 @@ pub(crate) struct Field {
     pub(super) occupied: SquareSet,
     pub(super) empty_count: usize,
     rule: Rule,
-    turn: Side,
+    turn: Colour,
     key: u64,
     /// The first two are on the wall, so that a position is searched alike however it arose.
     /// Steps beyond the height are spare.
@@ -133,7 +133,7 @@ impl Field {
         let rule = board.rule();
         let mut field = Box::new(Field {
             stones: board.stones().clone(),
-            sides: Side::BOTH.map(|side| Prospects {
+            sides: Colour::BOTH.map(|side| Prospects {
                 spots: [Spot::default(); Square::COUNT],
                 listed: SquareSet::default(),
                 counts: [0; 16],
@@ -144,7 +144,7 @@ impl Field {
             occupied: SquareSet::default(),
             empty_count: 0,
             rule,
-            turn: board.turn(),
+            turn: board.mover(),
             key: board.key(),
             steps: vec![Step::new(Square::default()); 2],
             height: 0,
@@ -190,7 +190,7 @@ impl Field {
     }
 
     #[inline(always)]
-    pub fn turn(&self) -> Side {
+    pub fn turn(&self) -> Colour {
         self.turn
     }
 
@@ -217,12 +217,12 @@ impl Field {
     }
 
     #[inline(always)]
-    pub fn pattern(&self, side: Side, square: Square) -> Pattern {
+    pub fn pattern(&self, side: Colour, square: Square) -> Pattern {
         self.sides[side.index()].spots[square.index()].pattern
     }
 
     #[inline(always)]
-    pub(super) fn shape(&self, side: Side, square: Square, direction: usize) -> Shape {
+    pub(super) fn shape(&self, side: Colour, square: Square, direction: usize) -> Shape {
         let shapes = self.sides[side.index()].spots[square.index()].shapes;
         Shape::ALL[usize::from(shapes >> (4 * direction) & 15)]
     }
@@ -313,7 +313,7 @@ impl Field {
     }
 
     #[inline(always)]
-    fn toggle_stone(&mut self, square: Square, side: Side) {
+    fn toggle_stone(&mut self, square: Square, side: Colour) {
         self.stones.toggle(square, side);
         self.empty.toggle(square);
         self.occupied.toggle(square);
@@ -342,7 +342,7 @@ mod tests {
         let allowed = board
             .stones()
             .empty_squares()
-            .filter(|&it| field.allows(board.turn(), it));
+            .filter(|&it| field.allows(board.mover(), it));
         assert_eq!(
             allowed.collect::<Vec<_>>(),
             board.actions(),

@@ -6,6 +6,7 @@ mod dive;
 mod field;
 mod history;
 pub(crate) mod network;
+pub(crate) mod opening;
 pub(crate) mod pattern;
 mod picker;
 mod proof;
@@ -15,6 +16,7 @@ mod squares;
 mod threats;
 mod tree;
 mod vcf;
+mod weighing;
 
 use std::cmp::Reverse;
 

@@ -1,12 +1,12 @@
 //! What a stone on an empty point would make along one line.
 //!
 //! Only the five points on either side matter, and only up to the first that is blocked. That
-//! leaves 63 cases a side, so one small table holds every line.
+//! leaves 63 cases a side, or twice that where a wall differs from a stone, so one small table holds every line.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use crate::rules::{
-    Side,
+    Colour,
     gomoku::{Rule, Stones},
     set_bits,
 };
@@ -28,7 +28,7 @@ pub(crate) enum Shape {
     OpenThree,
     WideOpenThree,
     Four,
-    /// Two ways to make five.
+    /// No one stone can stop the five.
     OpenFour,
     /// An overline or two fours in the line, for Black under Renju.
     Foul,
@@ -68,12 +68,21 @@ impl Shape {
 }
 
 const CENTRE: u32 = 1 << Stones::CENTRE;
-pub(super) const CASES: usize = 64;
+/// Marks a half line that ends at the board's edge, which under Caro shuts no five in.
+const AT_WALL: usize = 64;
+pub(super) const CASES: usize = 2 * AT_WALL;
+
+/// A line's case as it would be with enemy stones in place of walls.
+#[inline(always)]
+pub(super) const fn without_walls(case: usize) -> usize {
+    case & !(AT_WALL * CASES + AT_WALL)
+}
 
 /// A half line's case: its own stones from the centre outwards, under a bit for the first block.
 const fn half_case(own: usize, blocked: usize) -> u8 {
     let block = 1 << (blocked | 32).trailing_zeros();
-    (block | (own & (block - 1))) as u8
+    let wall = if own & block == 0 { 0 } else { AT_WALL };
+    (wall | block | (own & (block - 1))) as u8
 }
 
 /// Each side's case, by five bits of Black's line under five of White's.
@@ -115,85 +124,64 @@ pub(super) fn line_cases([black, white]: [u32; 2], bit: u32) -> [usize; 2] {
 
 pub(super) struct ShapeTable {
     pub shapes: [Shape; CASES * CASES],
-    /// The points of the window that would then complete five.
-    pub five_points: [u16; CASES * CASES],
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Overline {
-    Wins,
-    IsNothing,
-    IsFoul,
+    /// For a four or a five, the points of the window where an enemy stone would make it less.
+    pub stops: [u16; CASES * CASES],
 }
 
 impl ShapeTable {
-    pub fn of(rule: Rule, side: Side) -> &'static ShapeTable {
-        static WINS: LazyLock<ShapeTable> = LazyLock::new(|| ShapeTable::new(Overline::Wins));
-        static NOTHING: LazyLock<ShapeTable> =
-            LazyLock::new(|| ShapeTable::new(Overline::IsNothing));
-        static FOUL: LazyLock<ShapeTable> = LazyLock::new(|| ShapeTable::new(Overline::IsFoul));
-        match (rule.overline_wins(side), rule.restricts(side)) {
-            (true, _) => &WINS,
-            (_, true) => &FOUL,
-            _ => &NOTHING,
-        }
+    pub fn of(rule: Rule, side: Colour) -> &'static ShapeTable {
+        static TABLES: [OnceLock<Box<ShapeTable>>; Rule::ALL.len()] =
+            [const { OnceLock::new() }; _];
+        let rule = if rule == Rule::Renju && side == Colour::White {
+            Rule::Freestyle
+        } else {
+            rule
+        };
+        TABLES[rule as usize].get_or_init(|| ShapeTable::new(rule))
     }
 
-    fn new(overline: Overline) -> ShapeTable {
-        let mut table = ShapeTable {
+    /// For Black.
+    fn new(rule: Rule) -> Box<ShapeTable> {
+        let mut table = Box::new(ShapeTable {
             shapes: [Shape::Dead; CASES * CASES],
-            five_points: [0; CASES * CASES],
-        };
+            stops: [0; CASES * CASES],
+        });
+        let is_case = |case: &usize| !(case % AT_WALL == 0 || (case / CASES) % AT_WALL == 0);
+        let is_own = |case: &usize| rule.is_caro() || without_walls(*case) == *case;
         // One more stone makes a higher case, so going down finds each line's successors ready.
-        for behind in (1..CASES).rev() {
-            for ahead in (1..CASES).rev() {
-                table.classify(behind, ahead, overline);
-            }
+        for case in (0..CASES * CASES).rev().filter(is_case).filter(is_own) {
+            table.classify(case, rule);
+        }
+        for case in (0..CASES * CASES).filter(|it| !is_own(it)) {
+            table.shapes[case] = table.shapes[without_walls(case)];
+            table.stops[case] = table.stops[without_walls(case)];
         }
         table
     }
 
-    fn classify(&mut self, behind: usize, ahead: usize, overline: Overline) {
-        let reach = |case: usize| (1 << case.ilog2()) - 1;
-        let window = |behind: usize, ahead: usize| (mirrored(behind) | ahead << 6) as u32 | CENTRE;
-        let own = window(behind & reach(behind), ahead & reach(ahead));
-        let room = window(reach(behind), reach(ahead));
-
-        // The stones still missing from the fives that are nearest to complete.
-        let (mut fewest, mut useful) = (u32::MAX, 0);
-        for first in 1..=Stones::CENTRE {
-            let (five, flanks) = (0b11111 << first, 0b100_0001 << (first - 1));
-            if five & !room == 0 && (overline == Overline::Wins || own & flanks == 0) {
-                let missing = five & !own;
-                if missing.count_ones() < fewest {
-                    (fewest, useful) = (missing.count_ones(), 0);
-                }
-                useful |= if missing.count_ones() == fewest {
-                    missing
-                } else {
-                    0
-                };
-            }
-        }
+    fn classify(&mut self, case: usize, rule: Rule) {
+        let window = Window::of(case, rule);
+        let (fewest, useful) = window.nearest_fives();
         let ways_to = |wanted: fn(Shape) -> bool| {
-            let grown = set_bits(room & !own).map(|bit| {
+            let grown = set_bits(window.empty).map(|bit| {
                 match u32::from(bit).checked_sub(Stones::CENTRE + 1) {
-                    Some(further) => behind * CASES + (ahead | 1 << further),
-                    None => (behind | 1 << (4 - bit)) * CASES + ahead,
+                    Some(further) => case | 1 << further,
+                    None => case | CASES << (4 - bit),
                 }
             });
             grown.filter(|&case| wanted(self.shapes[case])).count()
         };
-        let is_wide = useful.count_ones() > fewest;
-        let run =
-            (behind & reach(behind)).trailing_ones() + 1 + (ahead & reach(ahead)).trailing_ones();
+        let (is_wide, is_restricted) =
+            (useful.count_ones() > fewest, rule.restricts(Colour::Black));
+        let run = (window.own >> Stones::CENTRE).trailing_ones()
+            + (window.own << (32 - Stones::CENTRE)).leading_ones();
         let is_straight = is_wide && useful >> useful.trailing_zeros() == 0b10_0001;
-        self.shapes[behind * CASES + ahead] = match fewest {
+        let force = window.force();
+        self.shapes[case] = match fewest {
             0 => Shape::Five,
-            _ if overline == Overline::IsFoul && run > 5 => Shape::Foul,
-            1 if is_wide && overline == Overline::IsFoul && !is_straight => Shape::Foul,
-            1 if is_wide => Shape::OpenFour,
-            1 => Shape::Four,
+            _ if is_restricted && run > 5 => Shape::Foul,
+            1 if is_wide && is_restricted && !is_straight => Shape::Foul,
+            1 => force,
             2 => match ways_to(|shape| shape == Shape::OpenFour) {
                 0 if is_wide => Shape::WideThree,
                 0 => Shape::Three,
@@ -211,7 +199,81 @@ impl ShapeTable {
             4 => Shape::One,
             _ => Shape::Dead,
         };
-        self.five_points[behind * CASES + ahead] = if fewest == 1 { useful as u16 } else { 0 };
+        if fewest <= 1 {
+            let stops = set_bits(window.empty).filter(|&bit| window.blocked(bit).force() < force);
+            self.stops[case] = stops.map(|bit| 1 << bit).sum();
+        }
+    }
+}
+
+/// The eleven points around a black stone, as far as the first block on either side.
+#[derive(Clone, Copy)]
+struct Window {
+    rule: Rule,
+    own: u32,
+    empty: u32,
+    enemy: u32,
+}
+
+impl Window {
+    fn of(case: usize, rule: Rule) -> Window {
+        let [behind, ahead] = [case / CASES, case % CASES].map(|half| {
+            let block = 1 << (half % AT_WALL).ilog2();
+            let enemy = if half < AT_WALL { block % 32 } else { 0 };
+            [half & (block - 1), !half & (block - 1), enemy]
+        });
+        let [own, empty, enemy] =
+            [0, 1, 2].map(|it| (mirrored(behind[it]) | ahead[it] << 6) as u32);
+        Window {
+            rule,
+            own: own | CENTRE,
+            empty,
+            enemy,
+        }
+    }
+
+    fn blocked(self, bit: u8) -> Window {
+        Window {
+            empty: self.empty & !(1 << bit),
+            enemy: self.enemy | 1 << bit,
+            ..self
+        }
+    }
+
+    /// How many stones the winning rows that are nearest to complete still lack, and where.
+    fn nearest_fives(self) -> (u32, u32) {
+        let (mut fewest, mut useful) = (u32::MAX, 0);
+        for first in 1..=Stones::CENTRE {
+            let (five, flanks) = (0b11111 << first, 0b100_0001 << (first - 1));
+            let wins = match self.own & flanks {
+                0 => !self.rule.is_caro() || self.enemy & flanks != flanks,
+                _ => self.rule.overline_wins(Colour::Black),
+            };
+            let missing = five & !self.own;
+            if wins && missing & !self.empty == 0 && missing.count_ones() <= fewest {
+                useful = missing
+                    | if missing.count_ones() == fewest {
+                        useful
+                    } else {
+                        0
+                    };
+                fewest = missing.count_ones();
+            }
+        }
+        (fewest, useful)
+    }
+
+    /// A five, an open four, a four, or else dead.
+    fn force(self) -> Shape {
+        let survives = |bit| self.blocked(bit).nearest_fives().0 == 1;
+        match self.nearest_fives() {
+            (0, _) => Shape::Five,
+            (1, points) if points.count_ones() > 1 && set_bits(self.empty).all(survives) => {
+                Shape::OpenFour
+            }
+            (1, _) => Shape::Four,
+            _ => Shape::Dead,
+        }
     }
 }
 
@@ -219,15 +281,15 @@ impl ShapeTable {
 mod tests {
     use super::*;
 
-    /// `line` is eleven points with Black's move in the middle.
+    /// `line` is eleven points with Black's move in the middle, and `#` for the wall.
     fn shape(rule: Rule, line: &str) -> Shape {
         let bits = |symbol| {
             line.chars()
                 .enumerate()
-                .map(|(at, it)| u32::from(it == symbol) << at)
+                .map(|(at, it)| u32::from(it == symbol || it == '#') << at)
                 .sum()
         };
-        ShapeTable::of(rule, Side::P1).shapes[line_cases([bits('x'), bits('o')], 5)[0]]
+        ShapeTable::of(rule, Colour::Black).shapes[line_cases([bits('x'), bits('o')], 5)[0]]
     }
 
     #[test]
@@ -245,7 +307,29 @@ mod tests {
             (".o.xx?.o...", [Three, Three, Three]),
             ("..oxx?.o...", [Dead, Dead, Dead]),
         ] {
-            assert_eq!(Rule::ALL.map(|rule| shape(rule, line)), expected, "{line}");
+            let rules = [Rule::Freestyle, Rule::Standard, Rule::Renju];
+            assert_eq!(rules.map(|rule| shape(rule, line)), expected, "{line}");
+        }
+    }
+
+    #[test]
+    fn under_caro_a_five_needs_one_free_end() {
+        use Shape::*;
+        for (line, expected) in [
+            ("oxxxx?o....", [Dead, Dead]),
+            ("#xxxx?o....", [Five, Five]),
+            ("oxxxx?xo...", [Dead, Five]),
+            ("..xxx?.....", [OpenFour, OpenFour]),
+            ("o.xxx?.....", [Four, Four]),
+            ("#.xxx?.....", [OpenFour, OpenFour]),
+            ("o..xx?.....", [OpenThree, OpenThree]),
+            (".o.xx?.....", [WideThree, WideThree]),
+        ] {
+            assert_eq!(
+                [Rule::Caro, Rule::Caro6].map(|rule| shape(rule, line)),
+                expected,
+                "{line}"
+            );
         }
     }
 }

@@ -15,7 +15,7 @@ use super::{
     vcf::win_by_fours,
 };
 use crate::{
-    rules::{Side, gomoku::Square, mix},
+    rules::{Colour, gomoku::Square, mix},
     search::{Control, Meter, Stopped, Table, Win, pvs::MAX_PLY, vector},
 };
 
@@ -50,7 +50,7 @@ struct Attempt<'a, 'b> {
     evaluator: &'a mut Evaluator,
     table: &'a Table,
     meter: &'a mut Meter<'b>,
-    attacker: Side,
+    attacker: Colour,
     weakest: Threat,
     root_moves: &'a [Square],
     /// The reading of the meter at which to break off.
@@ -59,7 +59,7 @@ struct Attempt<'a, 'b> {
 
 /// A refutation holds only for its own stage and attacker, so each has keys of its own.
 #[inline(always)]
-fn stage_key(position: u64, weakest: Threat, attacker: Side) -> u64 {
+fn stage_key(position: u64, weakest: Threat, attacker: Colour) -> u64 {
     position ^ mix((weakest as u64) << 33 | (attacker as u64) << 40)
 }
 
@@ -366,9 +366,8 @@ impl Attempt<'_, '_> {
     /// the rest lose.
     #[inline(always)]
     fn add_remaining_defences(&mut self, children: &mut Vec<Child>) -> Result<usize, Stopped> {
-        let mut squares = Vec::new();
-        self.field.empty.for_each(|square| squares.push(square));
-        squares.retain(|&square| children.iter().all(|child| child.square != square));
+        let mut squares = self.field.empty_squares();
+        squares.retain(|&mut square| children.iter().all(|child| child.square != square));
         let mut longest = 0;
         for square in squares {
             if !self.field.allows(self.attacker.other(), square) {

@@ -11,7 +11,7 @@ use super::{
     squares::SquareList,
 };
 use crate::rules::{
-    Side,
+    Colour,
     gomoku::{Square, Stones, foul},
     set_bits,
 };
@@ -23,27 +23,31 @@ const CROWDED: usize = 24;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Danger {
     None,
-    /// Any move but this one loses in two plies.
-    Four(Square),
+    /// Any move but these loses in two plies.
+    Four(Blocks),
     /// Any move but these, or a four, loses in four plies.
-    Three(ArrayVec<Square, 3>),
+    Three(Defences),
 }
+
+/// A five point, and under Caro perhaps the point that would shut that five in.
+pub(crate) type Blocks = ArrayVec<Square, 2>;
+type Defences = ArrayVec<Square, 5>;
 
 impl Field {
     #[inline(always)]
-    pub fn count(&self, side: Side, threat: Threat) -> u16 {
+    pub fn count(&self, side: Colour, threat: Threat) -> u16 {
         debug_assert!(threat >= WEAKEST_LISTED);
         self.sides[side.index()].counts[threat as usize]
     }
 
     #[inline(always)]
-    pub fn can_make_four(&self, side: Side) -> bool {
+    pub fn can_make_four(&self, side: Colour) -> bool {
         self.sides[side.index()].counts[Threat::Four as usize..=Threat::Five as usize] != [0; 5]
     }
 
     /// The squares where `side` would make `threat` or a stronger one, legal or not.
     #[inline(always)]
-    pub fn squares_reaching(&self, side: Side, threat: Threat, squares: &mut SquareList) {
+    pub fn squares_reaching(&self, side: Colour, threat: Threat, squares: &mut SquareList) {
         debug_assert!(threat >= WEAKEST_LISTED);
         self.sides[side.index()].listed.for_each(|square| {
             if self.pattern(side, square).reaches(threat) {
@@ -54,7 +58,7 @@ impl Field {
 
     /// Whether `side` may play on an empty square.
     #[inline(always)]
-    pub fn allows(&mut self, side: Side, square: Square) -> bool {
+    pub fn allows(&mut self, side: Colour, square: Square) -> bool {
         !self.rule().restricts(side) || {
             let pattern = self.pattern(side, square);
             !pattern.is(Threat::Foul)
@@ -64,7 +68,7 @@ impl Field {
 
     /// Whether `side`, if it cannot stop a five, is sure to lose and not to draw for want of a move.
     #[inline(always)]
-    pub fn threats_bind(&self, side: Side) -> bool {
+    pub fn threats_bind(&self, side: Colour) -> bool {
         !self.rule().restricts(side) || self.empty_count > CROWDED
     }
 
@@ -93,21 +97,61 @@ impl Field {
         }
     }
 
-    /// Visits the points where `side` would then make five, if it played on `square`.
+    /// Visits the other points where an enemy stone would weaken a four or a five that `side`
+    /// makes on `square`. Outside Caro, those of a four are where it would become five.
     #[inline(always)]
-    pub fn for_each_five_point(&self, side: Side, square: Square, mut visit: impl FnMut(Square)) {
+    pub fn for_each_stop(
+        &self,
+        side: Colour,
+        square: Square,
+        weakest: Shape,
+        mut visit: impl FnMut(Square),
+    ) {
         let prospects = &self.sides[side.index()];
-        for direction in (0..4).filter(|&it| self.shape(side, square, it) >= Shape::Four) {
+        for direction in (0..4).filter(|&it| self.shape(side, square, it) >= weakest) {
             let case = self.cases(square, direction)[side.index()];
-            for bit in set_bits(prospects.shape_table.five_points[case]) {
+            for bit in set_bits(prospects.shape_table.stops[case]) {
                 visit(square.step(direction, i16::from(bit) - Stones::CENTRE as i16));
             }
         }
     }
 
+    /// The answers to the enemy's four, if it has one. Outside Caro, they answer one five point only.
+    #[inline(always)]
+    pub fn blocks(&self) -> Option<Blocks> {
+        let point = self.five_point(self.turn().other())?;
+        Some(match self.rule().is_caro() {
+            true => self.caro_blocks(point),
+            false => Blocks::from_iter([point]),
+        })
+    }
+
+    /// The moves that stop every five of the enemy, which has one at `point`.
+    #[inline(never)]
+    fn caro_blocks(&self, point: Square) -> Blocks {
+        let enemy = self.turn().other();
+        let blocks_of = |five: Square| {
+            let mut blocks = Blocks::from_iter([five]);
+            if (0..4)
+                .filter(|&it| self.shape(enemy, five, it) == Shape::Five)
+                .count()
+                == 1
+            {
+                self.for_each_stop(enemy, five, Shape::Five, |end| blocks.push(end));
+            }
+            blocks
+        };
+        let (mut common, mut fives) = (blocks_of(point), SquareList::new());
+        self.squares_reaching(enemy, Threat::Five, &mut fives);
+        for &five in fives.iter().filter(|&&it| it != point) {
+            common.retain(|it| blocks_of(five).contains(it));
+        }
+        common
+    }
+
     /// A point where `side` makes five.
     #[inline(always)]
-    pub fn five_point(&self, side: Side) -> Option<Square> {
+    fn five_point(&self, side: Colour) -> Option<Square> {
         let mut found = None;
         if self.count(side, Threat::Five) > 0 {
             self.sides[side.index()].listed.for_each(|square| {
@@ -126,8 +170,8 @@ impl Field {
         if !self.threats_bind(self.turn()) {
             return Danger::None;
         }
-        if let Some(square) = self.five_point(enemy) {
-            return Danger::Four(square);
+        if let Some(blocks) = self.blocks() {
+            return Danger::Four(blocks);
         }
         let mut danger = Danger::None;
         if self.count(enemy, Threat::OpenFour) > 0 {
@@ -147,14 +191,16 @@ impl Field {
         danger
     }
 
-    /// The moves that leave `side` less than two five points after it plays on `square`.
-    fn ways_to_stop(&self, side: Side, square: Square) -> ArrayVec<Square, 3> {
-        let mut stops = ArrayVec::from_iter([square]);
-        let mut has_too_many = false;
-        self.for_each_five_point(side, square, |point| {
-            has_too_many |= stops.try_push(point).is_err()
+    /// The moves after which `side` would make no open four, and no two fours, on `square`.
+    fn ways_to_stop(&self, side: Colour, square: Square) -> Defences {
+        let fours = (0..4).map(|direction| match self.shape(side, square, direction) {
+            Shape::OpenFour => 2,
+            shape => u8::from(shape == Shape::Four),
         });
-        stops.truncate(if has_too_many { 1 } else { 3 });
+        let mut stops = Defences::from_iter([square]);
+        if fours.sum::<u8>() == 2 {
+            self.for_each_stop(side, square, Shape::Four, |point| stops.push(point));
+        }
         stops
     }
 
@@ -175,6 +221,9 @@ impl Field {
                     .five_point(enemy)
                     .filter(|&block| !self.allows(own, block))
                     .map(|_| -2);
+            }
+            _ if self.rule().is_caro() => {
+                return self.blocks().filter(|it| it.is_empty()).map(|_| -2);
             }
             _ => return Some(-2),
         }

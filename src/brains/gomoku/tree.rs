@@ -15,7 +15,7 @@ use crate::{
         gomoku::{Board, Rule, Square},
     },
     search::{
-        Meter, Stopped, Value, loss_at,
+        Certainty, Meter, Stopped, Value, is_loss, loss_at,
         pvs::{HOPELESS, MAX_PLY, Node, PLY, Plan, Prune, Singularity, Tree, late_move_logs},
         vector, win_at,
     },
@@ -92,7 +92,7 @@ impl GomokuTree {
 
     #[inline(always)]
     fn enemy_has(&self, threat: Threat) -> bool {
-        self.field.count(self.turn().other(), threat) > 0
+        self.field.count(self.field.turn().other(), threat) > 0
     }
 
     #[inline(always)]
@@ -109,23 +109,39 @@ impl GomokuTree {
         node.ply < 2 || node.eval > self.evals[node.ply - 2]
     }
 
+    #[inline(always)]
+    fn corrected_score(&mut self) -> i32 {
+        self.evaluate() + self.picker.history.correction(&self.field)
+    }
+
     /// Blocks a four at the horizon, where a static score would mean nothing.
     #[inline(always)]
-    fn quiesce_after(
+    fn quiesce_blocks(
         &mut self,
-        block: Square,
+        blocks: &[Square],
         node: &Node,
         meter: &mut Meter,
     ) -> Result<Value, Stopped> {
-        meter.tick()?;
-        self.play(block);
-        let child = Node::new(node.ply + 1, 0, -node.window, false);
-        let value = match self.result(child.ply).or_else(|| self.foresee(child.ply)) {
-            Some(known) => Ok(known),
-            None => self.quiesce(&child, meter),
-        };
-        self.undo(block);
-        value.map(|it| -it)
+        let (mut best, mut certainty) = (loss_at(node.ply + 2), Certainty::Proven);
+        for &block in blocks {
+            meter.tick()?;
+            self.play(block);
+            let child = Node::new(node.ply + 1, 0, -node.window, false);
+            let value = match self.result(child.ply).or_else(|| self.foresee(child.ply)) {
+                Some(known) => Ok(known),
+                None => self.quiesce(&child, meter),
+            };
+            self.undo(block);
+            let value = -value?;
+            if value.score >= node.window.beta && !is_loss(value.score) {
+                return Ok(value);
+            }
+            (best, certainty) = (best.max(value.score), certainty.min(value.certainty));
+        }
+        Ok(Value {
+            score: best,
+            certainty,
+        })
     }
 }
 
@@ -135,7 +151,7 @@ impl Tree for GomokuTree {
 
     #[inline(always)]
     fn turn(&self) -> Side {
-        self.field.turn()
+        self.field.turn().first_player()
     }
 
     #[inline(always)]
@@ -189,7 +205,7 @@ impl Tree for GomokuTree {
     fn estimate(&mut self, ply: usize) -> i32 {
         self.evals[ply] = match self.enemy_has(Threat::Five) {
             true => -self.evals[ply - 1],
-            false => self.evaluate() + self.picker.history.correction(&self.field),
+            false => self.corrected_score(),
         };
         self.evals[ply]
     }
@@ -205,15 +221,15 @@ impl Tree for GomokuTree {
 
     #[inline(always)]
     fn quiesce(&mut self, node: &Node, meter: &mut Meter) -> Result<Value, Stopped> {
-        if self.field.threats_bind(self.turn())
-            && let Some(block) = self.field.five_point(self.turn().other())
+        if self.field.threats_bind(self.field.turn())
+            && let Some(blocks) = self.field.blocks()
         {
             return vector::fastest(
                 #[inline(always)]
-                || self.quiesce_after(block, node, meter),
+                || self.quiesce_blocks(&blocks, node, meter),
             );
         }
-        let eval = self.evaluate() + self.picker.history.correction(&self.field);
+        let eval = self.corrected_score();
         if eval < node.window.beta
             && let Some(plies) = win_by_fours(&mut self.field, meter)?
         {
@@ -338,7 +354,7 @@ impl Tree for GomokuTree {
                 reduction: 0,
             };
         }
-        let own = self.field.pattern(self.turn(), square);
+        let own = self.field.pattern(self.field.turn(), square);
         let (is_four, is_defending) = (own.reaches(Threat::Four), self.enemy_has(Threat::OpenFour));
         let cost = match () {
             () if is_four => four_cost(),
@@ -373,7 +389,7 @@ impl Tree for GomokuTree {
             && is_defending
             && !self
                 .field
-                .pattern(self.turn().other(), square)
+                .pattern(self.field.turn().other(), square)
                 .reaches(Threat::Four)
         {
             reduction += delaying_four_reduction();

@@ -1,6 +1,6 @@
 //! The search at the leaves: a quick look for a win by continuous fours.
 
-use super::{field::Field, pattern::Threat, squares::SquareList};
+use super::{field::Field, pattern::Threat, shape::Shape, squares::SquareList};
 use crate::{
     rules::gomoku::Square,
     search::{Meter, Stopped, vector},
@@ -48,13 +48,9 @@ fn attack(
         || {
             let own = field.turn();
             let mut fours = SquareList::new();
-            if let Some(block) = field.five_point(own.other()) {
-                fours.extend(
-                    field
-                        .pattern(own, block)
-                        .reaches(Threat::Four)
-                        .then_some(block),
-                );
+            if let Some(blocks) = field.blocks() {
+                fours.extend(blocks);
+                fours.retain(|&mut it| field.pattern(own, it).reaches(Threat::Four));
             } else if field.threats_bind(own.other()) {
                 field.squares_reaching(own, Threat::Four, &mut fours);
                 fours.retain(|&mut square| {
@@ -86,7 +82,7 @@ fn is_worth_playing(field: &Field, square: Square) -> bool {
         || field.count(enemy, Threat::Five) > 0
         || prepares_four_three(field, square);
     if !is_useful && field.rule().restricts(enemy) {
-        field.for_each_five_point(own, square, |block| {
+        field.for_each_stop(own, square, Shape::Four, |block| {
             is_useful |= field.pattern(enemy, block).is(Threat::Foul)
                 || field.pattern(enemy, block).has_two_threes();
         });
@@ -117,22 +113,28 @@ fn play_four(
     meter.count(2)?;
     let own = field.turn();
     field.play(square);
-    let plies = match (field.plain_result(), field.five_point(own)) {
+    let plies = match (field.plain_result(), field.blocks()) {
         (Some(lost @ ..0), _) => Ok(Some(1 + lost.unsigned_abs() as usize)),
-        (None, Some(block)) if field.threats_bind(own.other()) => {
-            field.play(block);
-            let rest = match field.plain_result() {
-                Some(plies) => Ok(usize::try_from(plies).ok()),
-                None => attack(field, Some(square), budget, meter),
-            };
-            field.undo();
-            rest.map(|plies| plies.map(|plies| plies + 2))
+        (None, Some(blocks)) if field.threats_bind(own.other()) => {
+            let mut longest = Ok(Some(0));
+            for block in blocks {
+                let Ok(Some(so_far)) = longest else { break };
+                field.play(block);
+                let rest = match field.plain_result() {
+                    Some(plies) => Ok(usize::try_from(plies).ok()),
+                    None => attack(field, Some(square), budget, meter),
+                };
+                field.undo();
+                longest = rest.map(|plies| plies.map(|plies| so_far.max(plies + 2)));
+            }
+            longest
         }
         _ => Ok(None),
     };
     field.undo();
     plies
 }
+
 #[cfg(test)]
 mod tests {
     use super::*;

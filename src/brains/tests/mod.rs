@@ -13,7 +13,7 @@ use crate::{
     search::{Limits, Line, Request, StopToken, Style},
 };
 
-const SPECS: [&str; 9] = [
+const SPECS: [&str; 11] = [
     "gomoku size 7",
     "gomoku rule standard size 8",
     "gomoku rule renju size 8",
@@ -23,6 +23,8 @@ const SPECS: [&str; 9] = [
     "chengsan rule twelve",
     "chengsan rule nine",
     "chengsan rule morris",
+    "gomoku rule caro size 8",
+    "gomoku rule caro6 size 9",
 ];
 
 /// The positions of a random game, from the start to the end.

@@ -95,8 +95,10 @@ fn check_claims(spec: &str, wanted: usize, longest: i32) {
     }
 }
 
-const GOMOKU: [&str; 3] = [
+const GOMOKU: [&str; 5] = [
     "gomoku size 7",
+    "gomoku rule caro size 7",
+    "gomoku rule caro6 size 8",
     "gomoku rule standard size 7",
     "gomoku rule renju size 7",
 ];

@@ -235,7 +235,7 @@ impl Gomocup {
     fn position(&self) -> Result<Position> {
         let Stones { size, placed, turn } = self.stones()?;
         let (rule, size) = (self.rule()?, *size);
-        let mut setup = Setup::of(&Position::start(GameSpec::Gomoku { rule, size }));
+        let mut setup = Setup::of(&Position::start(GameSpec::gomoku(rule, size)));
         setup.turn = *turn;
         for &(at, side) in placed {
             if let Some(point) = self.oriented(at).point(size) {

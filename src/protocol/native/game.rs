@@ -1,6 +1,6 @@
 //! The native commands that are answered at once, mapped onto the engine.
 
-use super::help;
+use super::{drops, help};
 use crate::{
     engine::{Engine, OPTIONS, OptionKind, Setting},
     error::{Error, Result},
@@ -25,6 +25,8 @@ pub(super) struct Game {
     loaded_names: Option<[String; 2]>,
     /// The record that this game was loaded from, whose comments and variations `save` keeps.
     study: Option<Record>,
+    /// The game was chosen by Cute Chess's option, so moves are written its way.
+    pub uses_drops: bool,
 }
 
 impl Game {
@@ -35,6 +37,7 @@ impl Game {
             names: Default::default(),
             loaded_names: None,
             study: None,
+            uses_drops: false,
         }
     }
 
@@ -44,6 +47,15 @@ impl Game {
 
     pub fn names(&self) -> &[String; 2] {
         self.loaded_names.as_ref().unwrap_or(&self.names)
+    }
+
+    /// An `info` or `bestmove` line as the host writes moves.
+    pub fn spell(&self, line: String) -> String {
+        if self.uses_drops {
+            drops::with_drops(&line)
+        } else {
+            line
+        }
     }
 
     pub fn distrust_position(&mut self) {
@@ -124,6 +136,7 @@ impl Game {
     }
 
     fn new_game(&mut self, spec: Option<GameSpec>) -> Result<String> {
+        self.uses_drops &= spec.is_none();
         let spec = spec.unwrap_or(self.position().spec());
         (self.loaded_names, self.study) = (None, None);
         self.change(|engine| engine.apply(Setting::Game(spec)))
@@ -156,6 +169,11 @@ impl Game {
             }
             return Ok(());
         }
+        if drops::OPTION.eq_ignore_ascii_case(&joined) {
+            self.new_game(Some(drops::variant(value)?))?;
+            self.uses_drops = true;
+            return Ok(());
+        }
         match Setting::parse(name, value)? {
             Setting::Game(spec) => self.new_game(Some(spec)).map(drop),
             setting => self.engine.apply(setting),
@@ -164,6 +182,7 @@ impl Game {
 
     fn set_position(&mut self, fen: Option<&str>, moves: &[Move]) -> Result<()> {
         let mut position = match fen {
+            Some(fen) if self.uses_drops => self.position().with_fen(&drops::plain_fen(fen))?,
             Some(fen) => self.position().with_fen(fen)?,
             None => Position::start(self.position().spec()),
         };
@@ -216,6 +235,7 @@ fn handshake(last_word: &str) -> String {
     }
     lines
         .extend(NAME_OPTIONS.map(|name| format!("option name {name} type string default {EMPTY}")));
+    lines.extend((last_word == "uciok").then(drops::option_line));
     lines.push(last_word.into());
     lines.join("\n")
 }

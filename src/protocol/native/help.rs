@@ -67,7 +67,13 @@ fn details(verb: Verb) -> &'static str {
 
 pub(crate) fn rules_text(spec: GameSpec) -> String {
     match spec {
-        GameSpec::Gomoku { rule, .. } => format!("{GOMOKU}\n{}", gomoku_rule(rule)),
+        GameSpec::Gomoku { rule, opening, .. } => {
+            let parts = [GOMOKU, gomoku_rule(rule)].into_iter();
+            let opening = opening
+                .into_iter()
+                .flat_map(|it| [OPENINGS, opening_rule(it)]);
+            parts.chain(opening).collect::<Vec<_>>().join("\n")
+        }
         GameSpec::Reversi => REVERSI.into(),
         GameSpec::Chengsan { rule } => format!("{CHENGSAN}\n{}", chengsan_rule(rule)),
     }
@@ -87,6 +93,38 @@ fn gomoku_rule(rule: gomoku::Rule) -> &'static str {
             "Renju: Black wins with exactly five in a row, and White with five or more.\n\
              Unless the stone makes five, Black may not make six in a row, two fours or two\n\
              open threes at once. The forbidden command lists those points."
+        }
+        gomoku::Rule::Caro => {
+            "Caro: exactly five in a row win, unless enemy stones touch both ends. The edge\n\
+             of the board blocks nothing."
+        }
+        gomoku::Rule::Caro6 => {
+            "Caro6: five in a row win, unless enemy stones touch both ends. The edge of the\n\
+             board blocks nothing, and six or more always win."
+        }
+    }
+}
+
+const OPENINGS: &str = "\
+p1 and p2 are the players, and p1 begins as Black. At a choice, swap changes the
+colours and stay keeps them. Stones alternate Black, White, whoever places them.";
+
+fn opening_rule(opening: gomoku::Opening) -> &'static str {
+    match opening {
+        gomoku::Opening::Swap2 => {
+            "Swap2: p1 places three stones. p2 has a choice, or moves add: it then places\n\
+             two more, and p1 has a choice."
+        }
+        gomoku::Opening::Soosyrv8 => {
+            "Soosyrv-8: p1 places the centre, a stone in the central 3x3 and one in the 5x5.\n\
+             p2 has a choice. White places the fourth and moves declare=N (1 to 8). Black\n\
+             has a choice. Black offers N points for the fifth stone, no two alike by\n\
+             symmetry, and White picks one."
+        }
+        gomoku::Opening::Taraguchi10 => {
+            "Taraguchi-10: stones 1 to 5 lie in the central 1x1, 3x3, 5x5, 7x7 and 9x9. After\n\
+             each, the other player has a choice. After the fourth it may move ten instead,\n\
+             and offer ten points for the fifth, no two alike by symmetry. White picks one."
         }
     }
 }

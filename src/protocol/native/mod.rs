@@ -1,5 +1,6 @@
 //! The native protocol: the order in which commands take effect while searches run.
 
+mod drops;
 mod game;
 mod help;
 mod perft;
@@ -147,7 +148,7 @@ impl Session {
             Message::EndOfInput => self.queue.push_back(Queued::Quit),
             Message::OutputClosed => return Err(Exit(ExitCode::SUCCESS)),
             Message::Search(Event::Line(_) | Event::Progress(_)) if self.screen.is_some() => {}
-            Message::Search(Event::Line(line)) => say(&reply::info(&line))?,
+            Message::Search(Event::Line(line)) => say(&self.game.spell(reply::info(&line)))?,
             Message::Search(Event::Progress(effort)) => say(&reply::progress(&effort))?,
             Message::Search(Event::Fault(error)) => {
                 say(&reply::error(&error))?;
@@ -229,7 +230,13 @@ impl Session {
                 entry.names[0]
             )));
         }
-        match Command::parse(entry, arguments)? {
+        let has_drops = self.game.uses_drops
+            && matches!(
+                entry.verb,
+                Verb::Position | Verb::Move | Verb::Go | Verb::Play
+            );
+        let plain = has_drops.then(|| drops::without_drops(arguments));
+        match Command::parse(entry, plain.as_deref().unwrap_or(arguments))? {
             Command::Search { limits, plays } => self.start_search(&limits, plays).map(|()| None),
             Command::Perft(depth) => {
                 let job = self.new_job();
@@ -319,7 +326,7 @@ impl Session {
             job.held = Some(best);
             return Ok(());
         }
-        say(&format!("bestmove {}", best.moves[0]))?;
+        say(&self.game.spell(format!("bestmove {}", best.moves[0])))?;
         if self.job.take().is_some_and(|job| job.plays) {
             say(&self
                 .game

@@ -92,7 +92,10 @@ impl Vocabulary {
             ["new" | "newgame"] => GameSpec::ALL.map(GameSpec::name).into(),
             [_, "gomoku", .., "rule"] => gomoku::Rule::ALL.map(gomoku::Rule::name).into(),
             [_, "chengsan", "rule"] => chengsan::Rule::ALL.map(chengsan::Rule::name).into(),
-            [_, "gomoku"] | [_, "gomoku", _, _] => vec!["rule", "size"],
+            [_, "gomoku", .., "opening"] => gomoku::Opening::ALL.map(gomoku::Opening::name).into(),
+            [_, "gomoku"] | [_, "gomoku", _, _] | [_, "gomoku", _, _, _, _] => {
+                vec!["rule", "size", "opening"]
+            }
             [_, "chengsan"] => vec!["rule"],
             ["setoption"] => vec!["name"],
             ["setoption", "name"] => {

@@ -81,7 +81,11 @@ pub(crate) fn picture(position: &Position) -> String {
 
 /// Such as `Black (x)`.
 pub(crate) fn side_label(spec: GameSpec, side: Side) -> String {
-    format!("{} ({})", spec.side_name(side), side.symbol())
+    format!(
+        "{} ({})",
+        spec.side_name(side),
+        side.first_colour().symbol()
+    )
 }
 
 fn detail(position: &Position, key: &str) -> Option<String> {

@@ -50,7 +50,9 @@ impl Lines {
             let stones = edit.stones.iter().map(|&(point, owner)| {
                 format!(
                     " {}{point}",
-                    owner.map_or(Cell::Empty, Cell::Piece).symbol()
+                    owner
+                        .map_or(Cell::Empty, |it| Cell::Piece(it.first_colour()))
+                        .symbol()
                 )
             });
             self.add_new(format!("setup{}", stones.chain(turn).collect::<String>()));

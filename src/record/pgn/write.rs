@@ -63,7 +63,7 @@ fn tags_of<'a>(record: &'a Record, result: &str) -> Vec<(&'a str, String)> {
         (RESULT, result.into()),
         (VARIANT, variant_name(spec).into()),
     ]);
-    if let GameSpec::Gomoku { rule, size } = spec {
+    if let GameSpec::Gomoku { rule, size, .. } = spec {
         tags.extend([known((RULES, rule.name())), (SIZE, size.to_string())]);
     }
     if is_set_up(position) {

@@ -55,7 +55,7 @@ fn write_game_info(record: &Record) -> Result<String> {
     let tags = &record.tags;
     let game = match record.position.spec() {
         GameSpec::Gomoku { size, .. } if tags.get(RULES).is_some() => format!("GM[4]SZ[{size}]"),
-        GameSpec::Gomoku { rule, size } => format!("GM[4]SZ[{size}]RU[{}]", rule_bits(rule)),
+        GameSpec::Gomoku { rule, size, .. } => format!("GM[4]SZ[{size}]RU[{}]", rule_bits(rule)),
         GameSpec::Reversi => "GM[2]SZ[8]".into(),
         GameSpec::Chengsan { .. } => return Err(unfit(".sgf", "only Gomoku and Reversi")),
     };

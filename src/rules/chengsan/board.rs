@@ -53,6 +53,7 @@ impl From<Action> for Move {
         Move {
             from: written(action.origin()),
             to: written(action.to()),
+            decision: None,
             takes: written(action.takes()),
         }
     }
@@ -349,7 +350,7 @@ impl Game for Board {
                 .into_iter()
                 .find(|&side| self.pieces(side) & mask != 0)
             {
-                Some(side) => Cell::Piece(side),
+                Some(side) => Cell::Piece(side.first_colour()),
                 None if self.markers & mask != 0 => Cell::Marker,
                 None => Cell::Empty,
             },

@@ -5,7 +5,7 @@ use crate::rules::{Cell, Game, Move, Point};
 
 pub(super) fn why_illegal(board: &Board, written: Move) -> String {
     let Some(to) = written.to else {
-        return "Cheng San Qi has no pass".into();
+        return format!("Cheng San Qi has no {written}");
     };
     let mut points = [written.from, written.to, written.takes]
         .into_iter()
@@ -38,7 +38,7 @@ fn why_no_step(board: &Board, from: Option<Point>, to: Point, legal: &[Move]) ->
                 either(&legal[..legal.len().min(1)])
             )
         }
-        Some(from) if board.cell(from) != Some(Cell::Piece(board.turn())) => {
+        Some(from) if board.cell(from) != Some(Cell::Piece(board.turn().first_colour())) => {
             format!("{mover} has no piece on {from}")
         }
         Some(from) if board.cell(to) == Some(Cell::Empty) => {
@@ -63,7 +63,9 @@ fn why_wrong_capture(board: &Board, written: Move, alike: &[Move]) -> String {
             "no enemy piece outside a mill can be taken".into()
         }
         Some(_) if alike == [step] => format!("{step} makes no mill, so it takes nothing"),
-        Some(victim) if board.cell(victim) == Some(Cell::Piece(board.turn().other())) => {
+        Some(victim)
+            if board.cell(victim) == Some(Cell::Piece(board.turn().other().first_colour())) =>
+        {
             format!("{victim} is protected by its mill")
         }
         Some(victim) => format!("there is no enemy piece on {victim}"),

@@ -56,7 +56,7 @@ pub(super) fn write_fen(board: &Board) -> String {
     let [stones, sticks] = board.hands;
     format!(
         "{rows} {} {stones} {sticks} {}",
-        board.turn.symbol(),
+        board.turn.first_colour().symbol(),
         board.quiet_plies
     )
 }
@@ -65,7 +65,7 @@ pub(super) fn parse_fen(rule: Rule, text: &str) -> Result<Board> {
     let shape = "rows, side, both hands and quiet plies, as in 3/3/3/6/3/3/3 x 12 12 0";
     let [rows, turn, stones, sticks, quiet_plies] = fen::words(text, shape)?;
     let mut board = Board {
-        turn: fen::parse_side(turn)?,
+        turn: fen::parse_colour(turn)?.first_player(),
         hands: [count(stones, "a hand")?, count(sticks, "a hand")?],
         quiet_plies: count(quiet_plies, "the count of quiet plies")?,
         ..Board::new(rule)

@@ -4,15 +4,15 @@ use super::{Foul, Rule, SIZES, Square, Stones, foul};
 use crate::{
     error::{Error, Result},
     rules::{
-        Cell, Game, GameSpec, Move, Outcome, Painter, Point, Reason, Side, diagram::draw_grid, fen,
-        mix,
+        Cell, Colour, Game, GameSpec, Move, Outcome, Painter, Point, Reason, Side,
+        diagram::draw_grid, fen, mix,
     },
 };
 
 /// An unbroken row that wins.
 #[derive(Clone, Copy, Debug)]
 struct Five {
-    side: Side,
+    side: Colour,
     first: Square,
     direction: usize,
     length: i16,
@@ -22,7 +22,7 @@ struct Five {
 pub(crate) struct Board {
     stones: Stones,
     rule: Rule,
-    turn: Side,
+    turn: Colour,
     key: u64,
     five: Option<Five>,
 }
@@ -36,7 +36,7 @@ impl Board {
         Board {
             stones: Stones::new(size),
             rule,
-            turn: Side::P1,
+            turn: Colour::Black,
             key,
             five: None,
         }
@@ -52,6 +52,34 @@ impl Board {
 
     pub fn size(&self) -> u8 {
         self.stones.size()
+    }
+
+    /// The colour of the next stone.
+    pub fn mover(&self) -> Colour {
+        self.turn
+    }
+
+    /// The squares that `square` goes to under the symmetries of the position, itself among them.
+    pub fn images(&self) -> impl Fn(Square) -> Vec<Square> + use<> {
+        let last = self.size() - 1;
+        let image = move |symmetry: u8, square: Square| {
+            let Point { column, row } = square.point();
+            let flip = |bit: u8, at: u8| if symmetry & bit == 0 { at } else { last - at };
+            let (x, y) = (flip(1, column), flip(2, row));
+            Square::at(if symmetry & 4 == 0 {
+                Point::new(x, y)
+            } else {
+                Point::new(y, x)
+            })
+        };
+        let stones = &self.stones;
+        let keeps = |&symmetry: &u8| {
+            stones
+                .squares()
+                .all(|it| stones.owner(it) == stones.owner(image(symmetry, it)))
+        };
+        let symmetries: Vec<u8> = (0..8).filter(keeps).collect();
+        move |square| symmetries.iter().map(|&it| image(it, square)).collect()
     }
 
     /// The points of the winning row, from the left or from below; none before a win.
@@ -89,7 +117,7 @@ impl Board {
         })
     }
 
-    fn put(&mut self, square: Square, side: Side) {
+    fn put(&mut self, square: Square, side: Colour) {
         self.stones.toggle(square, side);
         self.key ^= square.key(side);
     }
@@ -99,11 +127,15 @@ impl Board {
         self.key ^= Board::TURN_KEY;
     }
 
-    fn five_through(&self, square: Square, side: Side) -> Option<Five> {
+    fn five_through(&self, square: Square, side: Colour) -> Option<Five> {
         (0..4).find_map(|direction| {
             let (behind, ahead) = self.stones.run(square, direction, side);
             let length = behind + 1 + ahead;
-            let wins = length == 5 || (length > 5 && self.rule.overline_wins(side));
+            let is_enemy =
+                |steps| self.stones.owner(square.step(direction, steps)) == Some(side.other());
+            let is_shut_in = || self.rule.is_caro() && is_enemy(-behind - 1) && is_enemy(ahead + 1);
+            let wins =
+                (length == 5 && !is_shut_in()) || (length > 5 && self.rule.overline_wins(side));
             wins.then(|| Five {
                 side,
                 first: square.step(direction, -behind),
@@ -113,7 +145,7 @@ impl Board {
         })
     }
 
-    fn five_of(&self, side: Side) -> Option<Five> {
+    fn five_of(&self, side: Colour) -> Option<Five> {
         let mut own = self
             .stones
             .squares()
@@ -126,14 +158,11 @@ impl Game for Board {
     type Action = Square;
 
     fn spec(&self) -> GameSpec {
-        GameSpec::Gomoku {
-            rule: self.rule,
-            size: self.size(),
-        }
+        GameSpec::gomoku(self.rule, self.size())
     }
 
     fn turn(&self) -> Side {
-        self.turn
+        self.turn.first_player()
     }
 
     fn actions(&self) -> Vec<Square> {
@@ -152,6 +181,11 @@ impl Game for Board {
 
     fn check(&self, written: Move) -> Result<Square> {
         let illegal = |message: String| Err(Error::IllegalMove(message));
+        if written.decision.is_some() {
+            return illegal(format!(
+                "{written} belongs to an opening rule: a move here is one point, such as c3"
+            ));
+        }
         let Some(point) = written.placement() else {
             return illegal(format!(
                 "Gomoku has no {written}: a move is one point, such as c3"
@@ -178,7 +212,7 @@ impl Game for Board {
 
     fn outcome(&self) -> Option<Outcome> {
         match self.five {
-            Some(five) => Some(Outcome::win(five.side, Reason::Five)),
+            Some(five) => Some(Outcome::win(five.side.first_player(), Reason::Five)),
             None => self
                 .allowed_squares()
                 .next()
@@ -227,10 +261,10 @@ impl Game for Board {
                 board.put(Square::at(point), side);
             }
         }
-        if fen::parse_side(turn)? == Side::P2 {
+        if fen::parse_colour(turn)? == Colour::White {
             board.end_turn();
         }
-        board.five = match Side::BOTH.map(|side| board.five_of(side)) {
+        board.five = match Colour::BOTH.map(|side| board.five_of(side)) {
             [Some(_), Some(_)] => return Err(fen::bad("both sides have a winning row")),
             [black, white] => black.or(white),
         };

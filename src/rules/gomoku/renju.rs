@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::{Square, Stones};
-use crate::rules::{Side, set_bits};
+use crate::rules::{Colour, set_bits};
 
-const BLACK: Side = Side::P1;
+const BLACK: Colour = Colour::Black;
 const CENTRE: u32 = 1 << Stones::CENTRE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

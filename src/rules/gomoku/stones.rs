@@ -1,6 +1,6 @@
 //! The stones of a Gomoku board, as one bitboard for each line in each direction.
 
-use crate::rules::{Move, Point, Side, mix};
+use crate::rules::{Colour, Move, Point, mix};
 
 /// The wall around the board is as wide as the furthest that a pattern looks.
 const MARGIN: u8 = 5;
@@ -53,7 +53,7 @@ impl Square {
     }
 
     #[inline(always)]
-    pub const fn key(self, side: Side) -> u64 {
+    pub const fn key(self, side: Colour) -> u64 {
         mix((self.0 as u64) << 1 | side as u64)
     }
 }
@@ -81,7 +81,7 @@ impl Stones {
             lines: [[[u32::MAX; 2]; 64]; 4],
         };
         for square in stones.squares() {
-            Side::BOTH
+            Colour::BOTH
                 .into_iter()
                 .for_each(|side| stones.toggle(square, side));
         }
@@ -103,7 +103,7 @@ impl Stones {
 
     /// Places a stone on an empty square, or lifts it again.
     #[inline(always)]
-    pub fn toggle(&mut self, square: Square, side: Side) {
+    pub fn toggle(&mut self, square: Square, side: Colour) {
         for direction in 0..4 {
             let (line, bit) = square.line_and_bit(direction);
             self.lines[direction][line][side.index()] ^= 1 << bit;
@@ -121,10 +121,10 @@ impl Stones {
         self.marks(square) == [false, false]
     }
 
-    pub fn owner(&self, square: Square) -> Option<Side> {
+    pub fn owner(&self, square: Square) -> Option<Colour> {
         match self.marks(square) {
-            [true, false] => Some(Side::P1),
-            [false, true] => Some(Side::P2),
+            [true, false] => Some(Colour::Black),
+            [false, true] => Some(Colour::White),
             _ => None,
         }
     }
@@ -138,7 +138,7 @@ impl Stones {
 
     /// The stones of `side` and the empty points among the eleven around a square on the board.
     #[inline(always)]
-    pub fn window(&self, square: Square, direction: usize, side: Side) -> (u32, u32) {
+    pub fn window(&self, square: Square, direction: usize, side: Colour) -> (u32, u32) {
         const ELEVEN: u32 = (1 << 11) - 1;
         let (line, bit) = self.line(square, direction);
         let [own, other] = [side, side.other()].map(|it| line[it.index()] >> (bit - Self::CENTRE));
@@ -146,7 +146,7 @@ impl Stones {
     }
 
     /// How many stones of `side` adjoin a square without a gap, behind it and ahead of it.
-    pub fn run(&self, square: Square, direction: usize, side: Side) -> (i16, i16) {
+    pub fn run(&self, square: Square, direction: usize, side: Colour) -> (i16, i16) {
         let (line, bit) = self.line(square, direction);
         let own = line[side.index()] & !line[side.other().index()];
         (

@@ -4,8 +4,8 @@ use super::bits::{final_margin, flips, placements};
 use crate::{
     error::{Error, Result, quoted},
     rules::{
-        Cell, Game, GameSpec, Move, Outcome, Painter, Point, Reason, Side, diagram::draw_grid, fen,
-        mix, notation::join_moves, set_bits,
+        Cell, Colour, Game, GameSpec, Move, Outcome, Painter, Point, Reason, Side,
+        diagram::draw_grid, fen, mix, notation::join_moves, set_bits,
     },
 };
 
@@ -77,8 +77,8 @@ impl Board {
 /// Reads the 64 squares of the OBF form.
 fn parse_obf(squares: &str) -> Result<Vec<Cell>> {
     let cell = |letter: char| match letter {
-        'X' | 'x' | '*' => Ok(Cell::Piece(Side::P1)),
-        'O' | 'o' => Ok(Cell::Piece(Side::P2)),
+        'X' | 'x' | '*' => Ok(Cell::Piece(Colour::Black)),
+        'O' | 'o' => Ok(Cell::Piece(Colour::White)),
         '-' | '.' => Ok(Cell::Empty),
         _ => Err(fen::bad(format!(
             "a square is X, O or -, not {}",
@@ -161,7 +161,7 @@ impl Game for Board {
         format!(
             "{} {}",
             fen::write_rows((0..8).map(row)),
-            self.turn.symbol()
+            self.turn.first_colour().symbol()
         )
     }
 
@@ -181,7 +181,7 @@ impl Game for Board {
                 discs[side.index()] |= 1 << bit;
             }
         }
-        let turn = fen::parse_side(turn)?;
+        let turn = fen::parse_colour(turn)?.first_player();
         Ok(Board {
             own: discs[turn.index()],
             other: discs[turn.other().index()],
@@ -194,7 +194,7 @@ impl Game for Board {
         let owner = Side::BOTH
             .into_iter()
             .find(|&side| self.discs(side) >> bit & 1 == 1);
-        Some(owner.map_or(Cell::Empty, Cell::Piece))
+        Some(owner.map_or(Cell::Empty, |it| Cell::Piece(it.first_colour())))
     }
 
     fn draw(&self, paint: Painter) -> String {

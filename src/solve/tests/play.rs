@@ -139,7 +139,7 @@ fn a_win_is_claimed_only_if_it_gets_round_the_repetitions() {
         let back = |it: crate::Move| crate::Move {
             from: it.to,
             to: it.from,
-            takes: None,
+            ..crate::Move::PASS
         };
         let mut position = engine
             .position()

@@ -52,7 +52,7 @@ impl Factor {
     }
 }
 
-/// The factors of each row. Renju's roles learn how they differ from the free one.
+/// The factors of each row. The roles of Renju and Caro learn how they differ from the free one.
 pub(super) fn factors() -> Vec<Vec<Factor>> {
     let mut all = vec![Vec::new(); ROWS];
     let kinds = kind_shapes();

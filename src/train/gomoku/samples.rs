@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 
 use crate::{
     brains::gomoku::{
-        Danger, Field,
+        Field,
         network::inputs::{role, site},
     },
     rules::{
@@ -74,8 +74,13 @@ pub(super) struct Lesson {
 
 impl Lesson {
     pub fn new(game: &PlayedGame) -> Result<Lesson> {
-        let GameSpec::Gomoku { rule, size } = game.spec else {
-            anyhow::bail!("{} is not Gomoku", game.spec);
+        let GameSpec::Gomoku {
+            rule,
+            size,
+            opening: None,
+        } = game.spec
+        else {
+            anyhow::bail!("{} is not Gomoku without an opening rule", game.spec);
         };
         let mut movers = Vec::new();
         let end = game.replay(|position, _, _| movers.push(position.turn()))?;
@@ -104,7 +109,7 @@ impl Lesson {
         let mut samples = Vec::with_capacity(searched.len());
         for (&square, &(target, is_lost)) in searched.iter().zip(&self.labels) {
             // The search never evaluates a position that is decided or forced.
-            if field.plain_result().is_none() && !matches!(field.danger(), Danger::Four(_)) {
+            if field.plain_result().is_none() && field.blocks().is_none_or(|it| it.len() > 1) {
                 samples.push(Sample::new(
                     &field,
                     self.size,

@@ -49,7 +49,7 @@ pub(crate) fn fen(position: &Position) -> String {
 
 /// The diagram, with the last move in brackets, then the `fen` and the status line.
 pub(crate) fn board(position: &Position) -> String {
-    let last = position.last_move().and_then(|last| last.to);
+    let last = position.stones().last().and_then(|last| last.to);
     let diagram = position.draw(&|point, cell| match last == Some(point) {
         true => format!("({})", cell.symbol()),
         false => format!(" {} ", cell.symbol()),
@@ -65,7 +65,7 @@ pub(crate) fn board(position: &Position) -> String {
 
 pub(crate) fn legal(position: &Position) -> String {
     let mut moves = position.legal_moves();
-    moves.sort_by_key(|it: &Move| (it.from, it.to, it.takes));
+    moves.sort_by_key(|it: &Move| (it.from, it.to, it.takes, it.decision));
     list("legal", moves)
 }
 

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     brains::gomoku::Field,
-    rules::{Side, gomoku::Square},
+    rules::{Colour, gomoku::Square},
 };
 
 /// A point as it was before a move changed its line in one direction.
@@ -95,7 +95,7 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    fn survey<L: Lanes>(&mut self, weights: &Weights, field: &Field, mover: Side) {
+    fn survey<L: Lanes>(&mut self, weights: &Weights, field: &Field, mover: Colour) {
         self.sums.clear(weights);
         for &square in &field.empty_squares() {
             let kinds = field.kinds(mover, square);
@@ -105,7 +105,7 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    fn apply_last_move<L: Lanes>(&mut self, weights: &Weights, field: &Field, mover: Side) {
+    fn apply_last_move<L: Lanes>(&mut self, weights: &Weights, field: &Field, mover: Colour) {
         let stone = field.recent(0);
         self.path.push((stone, self.changes.len()));
         self.update::<L>(weights, field, mover, stone, (0, [0; 2]));
@@ -125,7 +125,7 @@ impl Accumulator {
         &mut self,
         weights: &Weights,
         field: &Field,
-        mover: Side,
+        mover: Colour,
         square: Square,
         (direction, kinds): (usize, [u16; 2]),
     ) {

@@ -6,16 +6,17 @@ use crate::{
     brains::gomoku::{
         Field,
         pattern::PATTERNS,
-        shape::{CASES, Shape, ShapeTable, line_cases},
+        shape::{CASES, Shape, ShapeTable, line_cases, without_walls},
     },
     rules::{
-        Point, Side,
+        Colour, Point,
         gomoku::{Rule, SIZES, Square},
     },
 };
 
-/// The side to move has no forbidden points on the board, or is Renju's Black, or its White.
-pub(crate) const ROLES: usize = 3;
+/// The side to move has no forbidden points on the board, or is Renju's Black, or its White, or
+/// plays Caro.
+pub(crate) const ROLES: usize = 4;
 /// One side's stones and room within four points of a point along a line, in either order.
 /// Kind 0 has no room for five.
 pub(crate) const LINE_KINDS: usize = 471;
@@ -41,7 +42,7 @@ static KINDS: [u16; CASES * CASES] = {
     let (mut kinds, mut count, mut case) = ([0; CASES * CASES], 1, CASES);
     while case < CASES * CASES {
         let (behind, ahead) = (shortened(case / CASES), shortened(case % CASES));
-        if ahead > 0 && behind.ilog2() + ahead.ilog2() >= 4 {
+        if without_walls(case) == case && ahead > 0 && behind.ilog2() + ahead.ilog2() >= 4 {
             let (forth, back) = (behind * CASES + ahead, ahead * CASES + behind);
             let first = if forth < back { forth } else { back };
             if first == case {
@@ -58,21 +59,19 @@ static KINDS: [u16; CASES * CASES] = {
 /// The shape that each kind of line makes where overlines win.
 pub(crate) fn kind_shapes() -> [Shape; LINE_KINDS] {
     let mut shapes = [Shape::Dead; LINE_KINDS];
-    for (&kind, &shape) in KINDS
-        .iter()
-        .zip(&ShapeTable::of(Rule::Freestyle, Side::P1).shapes)
-    {
+    let table = ShapeTable::of(Rule::Freestyle, Colour::Black);
+    for (&kind, &shape) in KINDS.iter().zip(&table.shapes).filter(|it| *it.0 > 0) {
         shapes[usize::from(kind)] = shape;
     }
     shapes
 }
 
 #[inline(always)]
-pub(crate) fn role(rule: Rule, mover: Side) -> usize {
-    if rule == Rule::Renju {
-        1 + mover.index()
-    } else {
-        0
+pub(crate) fn role(rule: Rule, mover: Colour) -> usize {
+    match rule {
+        Rule::Freestyle | Rule::Standard => 0,
+        Rule::Renju => 1 + mover.index(),
+        Rule::Caro | Rule::Caro6 => 3,
     }
 }
 
@@ -118,22 +117,22 @@ pub(super) fn kinds_along(
     [black, white]: [u32; 2],
     bit: u32,
     direction: usize,
-    mover: Side,
+    mover: Colour,
 ) -> [u16; 2] {
-    let line = if mover == Side::P1 {
+    let line = if mover == Colour::Black {
         [black, white]
     } else {
         [white, black]
     };
     let ([own, enemy], first) = (line_cases(line, bit), (direction / 2 * LINE_KINDS) as u16);
     [
-        first + KINDS[own],
-        first + 2 * LINE_KINDS as u16 + KINDS[enemy],
+        first + KINDS[without_walls(own)],
+        first + 2 * LINE_KINDS as u16 + KINDS[without_walls(enemy)],
     ]
 }
 
 impl Field {
-    pub(super) fn kinds(&self, mover: Side, square: Square) -> Kinds {
+    pub(super) fn kinds(&self, mover: Colour, square: Square) -> Kinds {
         [0, 1, 2, 3].map(|direction| {
             let (line, bit) = self.stones.line(square, direction);
             kinds_along(line, bit, direction, mover)
@@ -142,7 +141,7 @@ impl Field {
 
     /// The inputs of both sides' patterns. A stone has none, nor has a point that none supports.
     #[inline(always)]
-    pub(super) fn pattern_inputs(&self, mover: Side, square: Square) -> Option<[u16; 2]> {
+    pub(super) fn pattern_inputs(&self, mover: Colour, square: Square) -> Option<[u16; 2]> {
         let own = self.pattern(mover, square).index();
         let enemy = self.pattern(mover.other(), square).index();
         let inputs = [
@@ -153,7 +152,7 @@ impl Field {
     }
 
     /// The embeddings to sum at a square, if it has patterns.
-    pub fn inputs(&self, mover: Side, square: Square) -> Option<[u16; 10]> {
+    pub fn inputs(&self, mover: Colour, square: Square) -> Option<[u16; 10]> {
         let patterns = self.pattern_inputs(mover, square)?;
         let [a, b, c, d] = self.kinds(mover, square);
         Some(bytemuck::must_cast([a, b, c, d, patterns]))
@@ -161,8 +160,8 @@ impl Field {
 
     /// For each direction, the mover's shape in the high nibble and the other side's in the low.
     #[inline(always)]
-    pub fn shape_pairs(&self, mover: Side, square: Square) -> [u8; 4] {
-        let spread = |side: Side| {
+    pub fn shape_pairs(&self, mover: Colour, square: Square) -> [u8; 4] {
+        let spread = |side: Colour| {
             let shapes = u32::from(self.sides[side.index()].spots[square.index()].shapes);
             let halves = (shapes | shapes << 8) & 0x00ff_00ff;
             (halves | halves << 4) & 0x0f0f_0f0f

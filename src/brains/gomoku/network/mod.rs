@@ -175,7 +175,7 @@ mod tests {
     #[test]
     fn updates_and_every_kind_of_register_agree_with_a_fresh_look() {
         let mut random = fastrand::Rng::with_seed(2);
-        for (rule, size) in Rule::ALL.into_iter().zip([22, 5, 15]) {
+        for (rule, size) in Rule::ALL.into_iter().zip([22, 5, 15, 9, 15]) {
             let mut boards = vec![Board::new(rule, size)];
             let (mut field, mut network) = (Field::new(&boards[0]), Network::default());
             for _ in 0..300 {
