@@ -1,14 +1,13 @@
-//! Chooses between the AVX-512, AVX2 and portable code, once, at run time.
+//! Chooses between the AVX-512, AVX2, NEON and portable code, once, at run time.
 
 use std::sync::LazyLock;
 
 /// Set this environment variable to anything but `0` to use the portable code everywhere.
 const PORTABLE_VARIABLE: &str = "TRISTONE_PORTABLE";
 
-static HAS_AVX2: LazyLock<bool> = LazyLock::new(|| {
-    let is_declined = std::env::var_os(PORTABLE_VARIABLE).is_some_and(|value| value != "0");
-    !is_declined && processor_has_avx2()
-});
+static IS_DECLINED: LazyLock<bool> =
+    LazyLock::new(|| std::env::var_os(PORTABLE_VARIABLE).is_some_and(|value| value != "0"));
+static HAS_AVX2: LazyLock<bool> = LazyLock::new(|| !*IS_DECLINED && processor_has_avx2());
 
 #[cfg(target_arch = "x86_64")]
 fn processor_has_avx2() -> bool {
@@ -26,8 +25,17 @@ pub(crate) fn has_avx2() -> bool {
     *HAS_AVX2
 }
 
+/// Whether code for NEON may run. It is part of every ordinary 64-bit Arm target.
+pub(crate) fn has_neon() -> bool {
+    cfg!(all(target_arch = "aarch64", target_feature = "neon")) && !*IS_DECLINED
+}
+
 pub(crate) fn path_name() -> &'static str {
-    if has_avx2() { "avx2" } else { "portable" }
+    match (has_avx2(), has_neon()) {
+        (true, _) => "avx2",
+        (_, true) => "neon",
+        _ => "portable",
+    }
 }
 
 /// Whether [`with_avx512`] may run.

@@ -4,12 +4,9 @@ use std::arch::x86_64::*;
 
 use super::{
     discs::{Discs, NOT_COLUMN_A, NOT_COLUMN_H, for_each_square},
-    kernel::Kernel,
+    kernel::{Kernel, rays},
 };
 use crate::brains::vector::has_avx2;
-
-/// The column and row steps of each axis, towards the higher bits.
-const STEPS: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 1), (1, 1)];
 
 /// The squares seen from one square along each axis.
 #[derive(Clone, Copy)]
@@ -17,22 +14,6 @@ const STEPS: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 1), (1, 1)];
 struct Rays {
     up: [u64; 4],
     down: [u64; 4],
-}
-
-const fn rays(square: usize, sign: i32) -> [u64; 4] {
-    let (mut rays, mut axis) = ([0; 4], 0);
-    while axis < 4 {
-        let (mut column, mut row) = (square as i32 % 8, square as i32 / 8);
-        loop {
-            (column, row) = (column + sign * STEPS[axis].0, row + sign * STEPS[axis].1);
-            if column < 0 || column > 7 || row < 0 || row > 7 {
-                break;
-            }
-            rays[axis] |= 1 << (row * 8 + column);
-        }
-        axis += 1;
-    }
-    rays
 }
 
 static RAYS: [Rays; 64] = for_each_square!(at => Rays { up: rays(at, 1), down: rays(at, -1) });

@@ -16,7 +16,11 @@ pub(super) trait Kernel: Copy + Send + Sync {
     fn flips(self, discs: Discs, square: u8) -> u64;
 
     /// How many discs `own` turns by placing on the only empty square.
-    fn last_flip_count(self, own: u64, square: u8) -> i32;
+    #[inline(always)]
+    fn last_flip_count(self, own: u64, square: u8) -> i32 {
+        let other = !own ^ 1 << square;
+        self.flips(Discs { own, other }, square).count_ones() as i32
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -37,16 +41,26 @@ impl Kernel for Portable {
     fn flips(self, discs: Discs, square: u8) -> u64 {
         bits::flips(discs.own, discs.other, square)
     }
+}
 
-    #[inline]
-    fn last_flip_count(self, own: u64, square: u8) -> i32 {
-        self.flips(
-            Discs {
-                own,
-                other: !own ^ 1 << square,
-            },
-            square,
-        )
-        .count_ones() as i32
+/// The squares seen from `square` along each axis: towards the higher bits, or with `sign` -1
+/// the lower.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) const fn rays(square: usize, sign: i32) -> [u64; 4] {
+    /// The column and row steps of each axis, towards the higher bits.
+    const STEPS: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 1), (1, 1)];
+
+    let (mut rays, mut axis) = ([0; 4], 0);
+    while axis < 4 {
+        let (mut column, mut row) = (square as i32 % 8, square as i32 / 8);
+        loop {
+            (column, row) = (column + sign * STEPS[axis].0, row + sign * STEPS[axis].1);
+            if column < 0 || column > 7 || row < 0 || row > 7 {
+                break;
+            }
+            rays[axis] |= 1 << (row * 8 + column);
+        }
+        axis += 1;
     }
+    rays
 }

@@ -12,6 +12,8 @@ mod last_squares;
 mod midgame;
 mod moves;
 mod near_end;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 pub(crate) mod patterns;
 pub(crate) mod probcut;
 mod schedule;
@@ -23,6 +25,10 @@ mod worker;
 
 pub(crate) use discs::{DISC, Discs};
 
+#[cfg(target_arch = "x86_64")]
+use self::avx2::Avx2 as Vector;
+#[cfg(target_arch = "aarch64")]
+use self::neon::Neon as Vector;
 use self::{
     entry::{Knowledge, MIDGAME},
     evaluation::Node,
@@ -145,8 +151,8 @@ impl Brain for ReversiBrain {
     ) -> Result<Value, Stopped> {
         self.latest_pass = iteration;
         let child = Discs::of(&after(self.root, action));
-        #[cfg(target_arch = "x86_64")]
-        if let Some(kernel) = avx2::Avx2::detect() {
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        if let Some(kernel) = Vector::detect() {
             return Ok(-search_child(kernel, child, iteration, -window, meter)?);
         }
         Ok(-search_child(Portable, child, iteration, -window, meter)?)

@@ -164,9 +164,9 @@ proptest! {
     }
 
     #[test]
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     fn the_kernels_agree(seed: u64, empties in 1..64usize) {
-        let Some(fast) = avx2::Avx2::detect() else { return Ok(()) };
+        let Some(fast) = Vector::detect() else { return Ok(()) };
         let discs = Discs::of(&strewn(seed, empties));
         prop_assert_eq!(fast.moves(discs), Portable.moves(discs));
         for square in set_bits(discs.empty()) {
