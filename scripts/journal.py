@@ -22,7 +22,7 @@ def read_json_lines(path: Path) -> list[dict[str, Any]]:
 def read_journal(path: Path) -> tuple[str, list[dict[str, Any]]]:
     """The words after newgame, and the games that have a result, in the order of their ids."""
     records = read_json_lines(path)
-    if not records or records[0].get("format") != 1:
-        raise SystemExit(f"{path} is not a match journal of format 1")
+    if not records or records[0].get("format") not in (1, 2):
+        raise SystemExit(f"{path} is not a match journal of format 1 or 2")
     finished = (game for game in records[1:] if game["result"] != "none")
     return records[0]["game"], sorted(finished, key=lambda game: game["id"])

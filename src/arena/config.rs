@@ -6,7 +6,13 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use crate::{error::quoted, rules::GameSpec};
+use crate::{
+    error::quoted,
+    rules::{
+        GameSpec, Position,
+        gomoku::{Opening, Step},
+    },
+};
 
 const KEYS: &str =
     "name, cmd, dir, proto, option.NAME, tc, movetime, depth, nodes, margin and timeout";
@@ -43,6 +49,22 @@ impl Protocol {
                 | (Protocol::Gtp | Protocol::Nboard, GameSpec::Reversi)
                 | (Protocol::Sanmill, GameSpec::Chengsan { .. })
         )
+    }
+
+    /// Whether an engine can be asked to go on from this position, in or past its opening rule.
+    pub fn can_open(self, position: &Position) -> bool {
+        match (self, position.step()) {
+            (Protocol::Ugi, _) | (_, None) => true,
+            (Protocol::Gomocup, Some(step)) => {
+                position.spec().opening() == Some(Opening::Swap2)
+                    && (position.ply() == 0 || step == Step::Choose)
+            }
+            _ => false,
+        }
+    }
+
+    pub fn gives_scores(self) -> bool {
+        self != Protocol::Gtp
     }
 
     pub fn takes_fens(self) -> bool {
@@ -90,9 +112,14 @@ impl EngineConfig {
             "{}: proto={proto} cannot play {game_name}; choose the game with --game",
             place()
         );
+        ensure!(
+            config.proto != Protocol::Gtp || game.opening().is_none(),
+            "{}: proto=gtp has no opening rules",
+            place()
+        );
         let has_limit =
             config.tc.is_some() || (config.movetime_ms.or(config.depth).or(config.nodes)).is_some();
-        // GTP and NBoard engines come with a level of their own; the others would never stop.
+        // GTP engines come with a level, and NBoard engines get a depth; the others would never stop.
         if !has_limit && !matches!(config.proto, Protocol::Gtp | Protocol::Nboard) {
             config.movetime_ms = Some(DEFAULT_MOVETIME_MS);
         }
@@ -218,8 +245,13 @@ impl EngineConfig {
     }
 }
 
+/// Splits words as a Unix shell does, but on Windows a backslash is part of a path.
 pub(super) fn split(text: &str) -> Result<Vec<String>> {
-    shlex::split(text).ok_or_else(|| anyhow!("a quote is not closed in {}", quoted(text)))
+    // No argument can hold a NUL, so one may stand in for a backslash.
+    let backslash = if cfg!(windows) { "\0" } else { "\\" };
+    let words = shlex::split(&text.replace('\\', backslash))
+        .ok_or_else(|| anyhow!("a quote is not closed in {}", quoted(text)))?;
+    Ok(words.iter().map(|it| it.replace(backslash, "\\")).collect())
 }
 
 /// Reads `250ms`, `1.5s`, or a bare number of units of `unit_ms`.
@@ -261,6 +293,18 @@ mod tests {
         assert_eq!(config.option("HASH"), Some("16"));
         assert_eq!(config.option("move overhead"), Some("$(x)"));
         assert_eq!(config.options.len(), 2);
+    }
+
+    #[test]
+    fn a_backslash_is_part_of_a_path_on_windows_only() {
+        let config = parse("", r#"cmd=C:\bin\a.exe dir='\\host\my games'"#).unwrap();
+        let path = if cfg!(windows) {
+            r"C:\bin\a.exe"
+        } else {
+            "C:bina.exe"
+        };
+        assert_eq!(config.cmd, [path]);
+        assert_eq!(config.dir, Some(r"\\host\my games".into()));
     }
 
     #[test]

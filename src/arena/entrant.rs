@@ -16,8 +16,8 @@ use super::config::{self, EngineConfig, Protocol};
 use crate::{error::quoted, rules::GameSpec};
 
 /// Programs whose first file argument is the real engine.
-const INTERPRETERS: [&str; 10] = [
-    "python", "pypy", "sh", "bash", "dash", "node", "perl", "ruby", "java", "wine",
+const INTERPRETERS: [&str; 11] = [
+    "py", "python", "pypy", "sh", "bash", "dash", "node", "perl", "ruby", "java", "wine",
 ];
 
 #[derive(Clone)]
@@ -72,8 +72,9 @@ impl Entrant {
             Some((word, arguments)) => {
                 let program = locate(word, dir.as_deref())
                     .ok_or_else(|| anyhow!("cannot start {word}: there is no such program"))?;
-                let is_own =
-                    arguments.is_empty() && program.canonicalize().ok() == this_binary.ok();
+                let is_own = arguments.is_empty()
+                    && program.canonicalize().ok()
+                        == this_binary.ok().and_then(|it| it.canonicalize().ok());
                 (program, arguments.to_vec(), is_own)
             }
         };
@@ -136,7 +137,7 @@ fn locate(word: &str, dir: Option<&Path>) -> Option<PathBuf> {
         .chain([PathBuf::new()]);
     places
         .flat_map(|place| {
-            ["", env::consts::EXE_SUFFIX].map(|end| place.join(word.to_owned() + end))
+            [env::consts::EXE_SUFFIX, ""].map(|end| place.join(word.to_owned() + end))
         })
         .find(|candidate| candidate.is_file())
         .and_then(|found| path::absolute(found).ok())

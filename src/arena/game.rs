@@ -2,13 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::fault::Fault;
+use super::{adjudication::Adjudication, fault::Fault};
 use crate::{
     error::Result,
-    record::{Record, tags},
-    rules::{GameSpec, Passes, Position, Side, notation::parse_moves},
+    record::{
+        Record, tags,
+        verdict::{Style, Verdict},
+    },
+    rules::{Colour, GameSpec, Passes, Position, Side, notation::parse_moves},
     wire::replies::Score,
 };
+
+const ALL_DISCS: u64 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -78,6 +83,12 @@ pub(crate) struct Moves {
     pub scores: Vec<Option<Score>>,
 }
 
+/// The first position of a game, unless it is the usual one.
+pub(super) fn set_up_fen(position: &Position) -> Option<String> {
+    let (fen, usual) = (position.start_fen(), Position::start(position.spec()));
+    (position.is_set_up() || fen != usual.fen()).then_some(fen)
+}
+
 impl Game {
     pub fn names(&self) -> [&str; 2] {
         [&self.p1, &self.p2]
@@ -87,12 +98,41 @@ impl Game {
         Fault::FORFEITS.contains(&self.reason.as_str())
     }
 
-    pub fn replay(&self, game: GameSpec) -> Result<Record> {
+    /// The last position, with the moves that led to it.
+    pub fn position(&self, game: GameSpec) -> Result<Position> {
         let mut position = Position::start(game);
         if let Some(fen) = &self.fen {
             position = position.with_fen(fen)?;
         }
         position.play_all(&parse_moves(&self.moves)?, Passes::Implied)?;
+        Ok(position)
+    }
+
+    /// The discs of `p1` and `p2` in a game of Reversi, as tournaments count them: the winner has
+    /// the empty squares, and all of them if the loser gave up. An adjudicated game has no count.
+    pub fn discs(&self) -> Result<Option<[u64; 2]>> {
+        let Some(half_points) = self.result.half_points() else {
+            return Ok(None);
+        };
+        if [Adjudication::AGREED, Adjudication::TOO_LONG].contains(&self.reason.as_str()) {
+            return Ok(None);
+        }
+        let position = self.position(GameSpec::Reversi)?;
+        let first = match position.reversi().filter(|_| position.outcome().is_some()) {
+            Some(board) => ALL_DISCS.saturating_add_signed(board.margin(Side::P1).into()) / 2,
+            None => ALL_DISCS * half_points as u64 / 2,
+        };
+        Ok(Some([first, ALL_DISCS - first]))
+    }
+
+    /// Who had Black once the opening rule had run its course, if it did.
+    pub fn black(&self, game: GameSpec) -> Result<Option<Side>> {
+        let position = self.position(game)?;
+        Ok((position.step().is_none()).then(|| position.player(Colour::Black)))
+    }
+
+    pub fn replay(&self, game: GameSpec) -> Result<Record> {
+        let position = self.position(game)?;
         let mut record = Record::new(&position);
         record.names = self.names().map(String::from);
         record
@@ -104,11 +144,8 @@ impl Game {
         record.tags.add(tags::ROUND, &self.id.to_string());
         if position.outcome().is_none() {
             if self.result != GameResult::None {
-                let result = self
-                    .result
-                    .winner()
-                    .map_or("draw".into(), |it| format!("{it}win"));
-                record.tags.add(tags::RESULT, &result);
+                let result = Verdict::new(self.result.winner(), Style::Native);
+                record.tags.add(tags::RESULT, result.word());
             }
             record.tags.add(tags::TERMINATION, &self.reason);
         }

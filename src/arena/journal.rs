@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io::{ErrorKind, Read, Write},
+    io::{Read, Write},
     path::{Path, PathBuf},
     thread,
     time::{Duration, Instant},
@@ -15,11 +15,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     game::{Game, Moves},
-    settings::{FORMAT, Settings},
+    settings::{FORMATS, Settings},
 };
 use crate::{
     record::text::{MOST_BYTES, decode, read_bytes},
-    system::free_memory,
+    system::{free_memory, open_as_sole_writer, shorten},
 };
 
 /// A killed process loses nothing that was written. Only a power cut can lose this much.
@@ -132,8 +132,9 @@ fn parse_line(line: &[u8]) -> Result<Line> {
         })
     })?;
     ensure!(
-        format == FORMAT,
-        "it has format {format}, and this release reads format {FORMAT}"
+        FORMATS.contains(&format),
+        "it has format {format}, and this release reads up to format {}",
+        FORMATS.end()
     );
     serde_json::from_slice(line)
         .map(Line::Settings)
@@ -155,19 +156,13 @@ pub(super) struct Journal {
 impl Journal {
     /// Locks the journal, checks that it is of this run, and gives the games that it holds.
     pub fn open(path: &Path, settings: &Settings) -> Result<(Journal, Vec<Game>)> {
-        let mut options = File::options();
-        options.read(true).append(true);
-        let (file, is_new) = match options.clone().create_new(true).open(path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => (options.open(path), false),
-            created => (created, true),
-        };
-        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
+        let is_new = fs::symlink_metadata(path).is_err();
+        let file = open_alone(path)?;
         ensure!(
             file.metadata()?.is_file(),
             "{} is not a regular file",
             path.display()
         );
-        take_lock(&file).with_context(|| format!("cannot lock {}", path.display()))?;
         let mut journal = Journal {
             is_blank: is_new && file.metadata()?.len() == 0,
             file,
@@ -213,9 +208,7 @@ impl Journal {
     /// Drops a torn line, and writes the settings into a new journal.
     pub fn begin(&mut self) -> Result<()> {
         if let Some(length) = self.torn_at.take() {
-            // Windows will not shorten a file through a handle that appends.
-            let shortened = (File::options().write(true).open(&self.path))
-                .and_then(|file| file.set_len(length as u64));
+            let shortened = shorten(&mut self.file, length as u64);
             self.check(shortened)?;
         }
         let written = self
@@ -261,15 +254,18 @@ impl Drop for Journal {
     }
 }
 
-fn take_lock(file: &File) -> Result<()> {
-    let started = Instant::now();
+fn open_alone(path: &Path) -> Result<File> {
+    let (started, shown) = (Instant::now(), path.display());
     loop {
-        match file.try_lock() {
+        match open_as_sole_writer(path) {
+            Ok(file) => return Ok(file),
             Err(TryLockError::WouldBlock) if started.elapsed() < LOCK_PATIENCE => {
                 thread::sleep(LOCK_PATIENCE / 20);
             }
-            Err(TryLockError::WouldBlock) => bail!("another match is already writing to it"),
-            locked => return Ok(locked?),
+            Err(TryLockError::WouldBlock) => {
+                bail!("cannot lock {shown}: another match is already writing to it")
+            }
+            Err(TryLockError::Error(error)) => bail!("cannot write {shown}: {error}"),
         }
     }
 }

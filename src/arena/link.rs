@@ -45,6 +45,7 @@ pub(super) struct Link {
     chunks: Receiver<Chunk>,
     watch: Arc<Watch>,
     label: String,
+    line_end: &'static str,
     lines: VecDeque<(String, Instant)>,
     /// The line that each stream has begun.
     unfinished: [Vec<u8>; 2],
@@ -65,6 +66,7 @@ impl Link {
         let now = Instant::now();
         Ok(Link {
             label: format!("{name}[{}]", child.process.id()),
+            line_end: "\n",
             child,
             chunks,
             watch,
@@ -87,6 +89,10 @@ impl Link {
         &self.watch
     }
 
+    pub fn end_lines_with(&mut self, line_end: &'static str) {
+        self.line_end = line_end;
+    }
+
     /// Begins a request that may take `allowed`.
     pub fn allow(&mut self, allowed: Duration) {
         self.asked = Instant::now();
@@ -101,10 +107,10 @@ impl Link {
     /// Sends one line, or several in one write.
     pub fn send(&mut self, text: &str) -> Result<(), Fault> {
         self.watch.log(&self.label, '>', text, Instant::now());
-        let bytes = [text.as_bytes(), b"\n"].concat();
-        let mut rest = &bytes[..];
+        let lines = text.replace('\n', self.line_end) + self.line_end;
+        let mut rest = lines.as_bytes();
         while !rest.is_empty() {
-            let stdin = self.child.process.stdin.as_mut();
+            let stdin = self.child.input.as_mut();
             match stdin.map_or(Ok(0), |stdin| stdin.write(rest)) {
                 Ok(count @ 1..) => rest = &rest[count..],
                 Err(error)
@@ -267,7 +273,7 @@ impl Link {
     pub fn close(mut self, farewell: &str) {
         self.allow(GRACE);
         if self.send(farewell).is_ok() {
-            self.child.process.stdin = None;
+            self.child.input = None;
             self.wait_for_exit();
         }
     }

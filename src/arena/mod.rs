@@ -4,6 +4,7 @@
 //! [`referee`] asks the [`players`] for moves, each over a [`link`] to its process. Finished games
 //! go to the [`journal`], and every [`report`] is made from journals alone.
 
+mod adjudication;
 mod child;
 mod config;
 mod entrant;
@@ -26,12 +27,13 @@ mod watch;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub(crate) use adjudication::{Adjudication, Agreement};
 pub(crate) use entrant::{Entrant, hash_text};
 pub(crate) use progress::Progress;
 pub(crate) use report::Report;
 pub(crate) use runner::{Ending, Match};
 pub(crate) use schedule::Shard;
-pub(crate) use settings::{FORMAT, Settings};
+pub(crate) use settings::Settings;
 pub(crate) use stats::{Model, Sprt};
 pub(crate) use watch::Watch;
 

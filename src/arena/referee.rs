@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::{
+    adjudication::{Adjudication, Ruling},
     fault::Fault,
-    game::{Game, GameResult, Moves, Thinking},
+    game::{Game, GameResult, Moves, Thinking, set_up_fen},
     players::{Clock, Player, Turn},
 };
 use crate::{
@@ -18,33 +19,47 @@ const LONGEST_DETAIL: usize = 300;
 pub(super) struct Referee {
     position: Position,
     opening_plies: usize,
+    seed: u64,
     record: Moves,
     thinking: [Thinking; 2],
+    adjudication: Adjudication,
+    ruling: Option<Ruling>,
 }
 
 impl Referee {
-    pub fn new(opening: Position) -> Referee {
+    pub fn new(opening: Position, seed: u64, adjudication: Adjudication) -> Referee {
         let plies = opening.ply();
         Referee {
             position: opening,
             opening_plies: plies,
+            seed,
             record: Moves {
                 times: vec![None; plies],
                 scores: vec![None; plies],
             },
             thinking: Default::default(),
+            adjudication,
+            ruling: None,
         }
     }
 
-    /// Plays until the rules end the game, or one side's fault does.
+    /// Plays until the rules, the adjudication or one side's fault end the game.
     pub fn play(&mut self, players: &mut [Player; 2]) -> Result<(), (Side, Fault)> {
         let mut clocks = players.each_ref().map(|it| Clock::new(&it.entrant.config));
+        let mut opinions = [Vec::new(), Vec::new()];
         while self.position.outcome().is_none() {
+            self.ruling = self.adjudication.judge(self.position.ply(), &opinions);
+            if self.ruling.is_some() {
+                break;
+            }
             let side = self.position.turn();
             let turn = Turn {
                 position: &self.position,
                 clocks,
+                seed: self.seed,
             };
+            // The score of an opening rule's step may be that of a choice that is not taken.
+            let is_settled = self.position.step().is_none();
             let chosen = players[side.index()].choose(&turn);
             let (answer, time) = chosen.map_err(|fault| (side, fault))?;
             self.position.play(answer.played).map_err(|error| {
@@ -59,6 +74,7 @@ impl Referee {
             thinking.moves += 1;
             self.record.times.push(Some(rounded_ms(time)));
             self.record.scores.push(answer.score);
+            opinions[side.index()].push(answer.score.filter(|_| is_settled));
         }
         Ok(())
     }
@@ -71,9 +87,11 @@ impl Referee {
             }
             (Some((side, fault)), _) => (GameResult::of(Some(side.other())), fault.reason().into()),
             (None, Some(outcome)) => (GameResult::of(outcome.winner), outcome.reason.to_string()),
-            (None, None) => (GameResult::None, "unfinished".into()),
+            (None, None) => match self.ruling {
+                Some((winner, reason)) => (GameResult::of(winner), reason.into()),
+                None => (GameResult::None, "unfinished".into()),
+            },
         };
-        let fen = self.position.start_fen();
         let game = Game {
             id,
             p1: names[0].into(),
@@ -86,7 +104,7 @@ impl Referee {
                     .take(LONGEST_DETAIL)
                     .collect()
             }),
-            fen: (fen != Position::start(self.position.spec()).fen()).then_some(fen),
+            fen: set_up_fen(&self.position),
             moves: join_moves(&self.position.moves()),
             opening_plies: self.opening_plies,
             thinking: self.thinking,

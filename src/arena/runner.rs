@@ -26,7 +26,7 @@ use super::{
     stats::SprtState,
     watch::Watch,
 };
-use crate::rules::{Position, Side};
+use crate::rules::{Position, Side, mix};
 
 pub(crate) struct Match<'a> {
     pub settings: &'a Settings,
@@ -61,6 +61,7 @@ struct Ledger<'a> {
 
 struct Run<'a> {
     entrants: &'a [Entrant],
+    settings: &'a Settings,
     stable: Stable<'a>,
     queue: Mutex<Queue<'a>>,
     ledger: &'a Mutex<Ledger<'a>>,
@@ -99,6 +100,7 @@ impl Match<'_> {
         let ledger = Mutex::new(ledger);
         let run = Run {
             entrants: self.entrants,
+            settings: self.settings,
             stable,
             queue: Mutex::new(Queue {
                 fixtures: Box::new(schedule.fixtures().filter(|it| !played.contains(&it.id))),
@@ -163,7 +165,8 @@ impl Run<'_> {
     fn work(&self) -> Result<()> {
         while let Some((fixture, opening)) = self.next_game()? {
             let names = fixture.engines.map(|it| &*self.entrants[it].config.name);
-            let mut referee = Referee::new(opening);
+            let seed = mix(mix(self.settings.seed) ^ fixture.id);
+            let mut referee = Referee::new(opening, seed, self.settings.adjudication);
             let fault = self.play(fixture, &mut referee)?;
             if !matches!(fault, Some((_, Fault::Stopped))) {
                 let (game, moves) = referee.finish(fixture.id, names, fault.as_ref());

@@ -1,10 +1,13 @@
 //! A run's settings: the first line of its journal.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
+    adjudication::Adjudication,
     config::EngineConfig,
     entrant::hash_text,
     schedule::{Schedule, Shard},
@@ -12,7 +15,8 @@ use super::{
 };
 use crate::error::quoted;
 
-pub(crate) const FORMAT: u64 = 1;
+/// The formats that this release reads.
+pub(super) const FORMATS: RangeInclusive<u64> = 1..=2;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -28,9 +32,21 @@ pub(crate) struct Settings {
     pub openings: String,
     pub sprt: Option<Sprt>,
     pub shard: Option<Shard>,
+    #[serde(flatten)]
+    pub adjudication: Adjudication,
 }
 
 impl Settings {
+    /// With the oldest format that holds them: older journals resume, and no older release takes
+    /// up a run whose settings it would ignore.
+    pub fn versioned(self) -> Settings {
+        let is_plain = self.adjudication == Adjudication::default();
+        Settings {
+            format: if is_plain { 1 } else { 2 },
+            ..self
+        }
+    }
+
     pub(super) fn schedule(&self) -> Schedule {
         Schedule::new(self.engines.len(), self.gauntlet, self.games, self.shard)
     }
@@ -65,7 +81,7 @@ impl Settings {
         // Both are read back from text, since that may round a fraction.
         let comparable = |settings: &Settings| -> Result<Value> {
             let mut settings = settings.clone();
-            settings.games = None;
+            (settings.games, settings.format) = (None, 0);
             Ok(serde_json::from_str(&settings.to_line()?)?)
         };
         if let Some(difference) = difference("", &comparable(self)?, &comparable(wanted)?) {

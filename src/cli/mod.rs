@@ -76,6 +76,8 @@ fn thread_count() -> RangedU64ValueParser<usize> {
 /// Runs the `tristone` binary. Not part of the library's interface.
 pub fn run_command_line() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    // An older Windows console would print the codes of colours as text.
+    anstyle_query::windows::enable_ansi_colors();
     let cli = Cli::parse();
     let result = match cli.command {
         None => session::run(cli.session),

@@ -30,7 +30,7 @@ pub(crate) mod tags;
 mod tests;
 pub(crate) mod text;
 mod tree;
-mod verdict;
+pub(crate) mod verdict;
 mod words;
 mod yixin;
 

@@ -9,7 +9,7 @@ pub(super) const ALL_DISCS: i32 = 64;
 
 /// Whose way of writing a result it is. A format writes its own back untouched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Style {
+pub(crate) enum Style {
     /// `p1win`
     Native,
     /// `B+4`, `W+R`, `0`
@@ -21,7 +21,7 @@ pub(super) enum Style {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Verdict {
+pub(crate) struct Verdict {
     /// `None` in a draw.
     pub winner: Option<Side>,
     /// Black's lead in discs.

@@ -146,7 +146,6 @@ impl Position {
     }
 
     /// The player that has a colour now.
-    #[allow(dead_code)]
     pub(crate) fn player(&self, colour: Colour) -> Side {
         if self.colour(Side::P1) == colour {
             Side::P1
@@ -157,7 +156,6 @@ impl Position {
 
     /// Whether it began from anything but the game's start. Under an opening rule an empty board
     /// that is set up differs from the start, though their `fen` is the same.
-    #[allow(dead_code)]
     pub(crate) fn is_set_up(&self) -> bool {
         let start = Position::start(self.spec());
         with_history!(&self.history, it => it.start().key()) != start.key()
@@ -234,7 +232,6 @@ impl Position {
     }
 
     /// What the opening rule asks for next, until the opening is over.
-    #[allow(dead_code)]
     pub(crate) fn step(&self) -> Option<gomoku::Step> {
         match &self.history {
             AnyHistory::Contest(history) => history.board().step(),

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashSet,
-    fs::{File, OpenOptions},
+    fs::{File, TryLockError},
     io::Write,
     path::Path,
     sync::Mutex,
@@ -16,6 +16,7 @@ use crate::{
     engine::Searcher,
     rules::{GameSpec, mix},
     search::Score,
+    system::{open_as_sole_writer, shorten},
 };
 
 /// Small enough to stay in the processor's cache.
@@ -58,12 +59,12 @@ pub(crate) fn generate(plan: SelfPlay, path: &Path) -> Result<()> {
 }
 
 fn open(path: &Path) -> Result<(File, Vec<PlayedGame>)> {
-    let opened = OpenOptions::new().create(true).append(true).open(path);
-    let mut file = opened.with_context(|| format!("cannot open {}", path.display()))?;
-    file.try_lock()
-        .with_context(|| format!("another run is writing {}", path.display()))?;
+    let mut file = open_as_sole_writer(path).map_err(|error| match error {
+        TryLockError::WouldBlock => anyhow!("another run is writing {}", path.display()),
+        TryLockError::Error(cause) => anyhow!("cannot open {}: {cause}", path.display()),
+    })?;
     let (games, whole_bytes) = read_games(path)?;
-    file.set_len(whole_bytes)?;
+    shorten(&mut file, whole_bytes)?;
     if whole_bytes == 0 {
         writeln!(file, "{HEADER}")?;
     }

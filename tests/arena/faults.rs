@@ -1,12 +1,6 @@
 //! A bad engine loses its game, and harms nothing else.
 
-use std::{
-    process::{Command, Stdio},
-    thread,
-    time::Duration,
-};
-
-use crate::support::{BINARY, Folder, JOURNAL, is_installed, mock_match, signal, wait_until};
+use crate::support::{Folder, JOURNAL, mock_match, signal, wait_until};
 
 /// The fault strikes once, so the second game shows that the engine was started again.
 fn assert_forfeit(fault: &str, keys: &str, reason: &str, detail: &str) {
@@ -39,8 +33,8 @@ fn assert_forfeit(fault: &str, keys: &str, reason: &str, detail: &str) {
 
 #[test]
 fn a_crash_loses() {
-    assert_forfeit("crash", "", "crash", "exit status: 3: out of luck");
-    assert_forfeit("orphan", "", "crash", "exit status: 3");
+    assert_forfeit("crash", "", "crash", ": 3: out of luck");
+    assert_forfeit("orphan", "", "crash", ": 3");
     assert_forfeit("mute", "", "crash", "closed its input or output");
 }
 
@@ -100,6 +94,7 @@ fn an_engine_that_dies_between_games_loses_none() {
 #[test]
 fn an_engine_that_cannot_start_stops_the_run_and_leaves_no_journal() {
     let folder = Folder::new();
+    folder.write("notes", "no program");
     for (arguments, keys, cause) in [
         ("stillborn", "", "its stderr:\nno weights file\ngiving up"),
         (
@@ -107,7 +102,7 @@ fn an_engine_that_cannot_start_stops_the_run_and_leaves_no_journal() {
             "cmd=./absent",
             "cannot start ./absent: there is no such program",
         ),
-        ("", "cmd=./mock.sh", "Permission denied"),
+        ("", "cmd=./notes", "notes: "),
         ("", "dir=absent", "dir=absent is not a directory"),
         (
             "",
@@ -133,27 +128,36 @@ fn no_shell_sees_a_command() {
     assert_eq!(folder.games(JOURNAL).len(), 2);
 }
 
+/// Whether a mock that hangs still lives, and the helper that it has started.
+fn alive(folder: &Folder) -> [bool; 2] {
+    ["engine.lock", "helper.lock"].map(|it| folder.is_locked(it))
+}
+
+#[test]
+fn an_engine_that_is_replaced_takes_its_children_with_it() {
+    let folder = Folder::new();
+    let players = mock_match("hang struck", "timeout=5");
+    let mut run = folder.start(&format!("{players} --games 1000000"));
+    wait_until("the engine hangs", || alive(&folder) == [true; 2]);
+    wait_until("both have gone", || alive(&folder) == [false; 2]);
+    assert!(run.try_wait().unwrap().is_none());
+    signal(&mut run, "KILL");
+    run.wait().unwrap();
+}
+
 #[test]
 fn no_engine_nor_its_children_outlive_a_run() {
-    if !is_installed("ps") {
-        return;
-    }
-    let is_alive = |id: &str| {
-        let state = Command::new("ps").args(["-o", "stat=", "-p", id]).output();
-        !matches!(state.unwrap().stdout.trim_ascii(), [] | [b'Z', ..])
+    let endings: &[_] = match cfg!(unix) {
+        true => &[("KILL", None), ("INT", Some(130)), ("TERM", Some(130))],
+        false => &[("KILL", Some(1))],
     };
-    for (ending, code) in [("KILL", None), ("INT", Some(130)), ("TERM", Some(130))] {
+    for &(ending, code) in endings {
         let folder = Folder::new();
-        let mut run = folder.start(&mock_match("hang ids", ""));
-        wait_until("the engine hangs", || {
-            folder.read("ids").lines().count() == 2
-        });
-        assert!(folder.read("ids").lines().all(is_alive));
-        signal(&run, ending);
+        let mut run = folder.start(&mock_match("hang", ""));
+        wait_until("the engine hangs", || alive(&folder) == [true; 2]);
+        signal(&mut run, ending);
         assert_eq!(run.wait().unwrap().code(), code);
-        wait_until("both have gone", || {
-            !folder.read("ids").lines().any(is_alive)
-        });
+        wait_until("both have gone", || alive(&folder) == [false; 2]);
         assert!(
             folder.games(JOURNAL).is_empty(),
             "a stopped game is nobody's loss"
@@ -161,8 +165,13 @@ fn no_engine_nor_its_children_outlive_a_run() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn neither_a_suspension_nor_a_hangup_under_nohup_costs_a_game() {
+    use std::{process::Stdio, thread, time::Duration};
+
+    use crate::support::BINARY;
+
     let folder = Folder::new();
     folder.write("book", "a1");
     let players = mock_match("slow struck", "timeout=3");
@@ -174,10 +183,10 @@ fn neither_a_suspension_nor_a_hangup_under_nohup_costs_a_game() {
         .unwrap();
     wait_until("the engine thinks", || folder.path("struck").exists());
     thread::sleep(Duration::from_millis(300));
-    signal(&run, "STOP");
+    signal(&mut run, "STOP");
     thread::sleep(Duration::from_secs(3));
-    signal(&run, "HUP");
-    signal(&run, "CONT");
+    signal(&mut run, "HUP");
+    signal(&mut run, "CONT");
     assert!(run.wait().unwrap().success());
     assert_eq!(folder.fields(JOURNAL, &["reason"]), ["five"]);
 }

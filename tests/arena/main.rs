@@ -1,7 +1,9 @@
-//! `tristone match`, `report` and `openings`, run as users run them. The mock engines need `sh`.
-#![cfg(unix)]
+//! `tristone match`, `report` and `openings`, run as users run them.
 
+mod adjudication;
 mod faults;
+mod mock;
+mod opening_rules;
 mod protocols;
 mod reports;
 mod resuming;

@@ -3,22 +3,19 @@
 use crate::support::{Folder, JOURNAL, is_installed};
 
 /// Plays one game from `opening` between two scripted engines, and gives the folder with its log.
-fn scripted(game: &str, opening: &str, keys: &str, rules: &[&str]) -> Folder {
+pub fn scripted(game: &str, opening: &str, keys: &str, rules: &[&str]) -> Folder {
     let folder = Folder::new();
     folder.write("book", opening);
-    folder.write(
-        "engine.sh",
-        format!("exec sh scripted.sh '{}'", rules.join("' '")),
-    );
+    let cmd = folder.script("script", rules);
     folder.run(&format!(
-        "match --game '{game}' --engine name=a --engine name=b --each \"cmd='sh engine.sh' {keys}\" \
+        "match --game '{game}' --engine name=a --engine name=b --each \"{cmd} {keys}\" \
          --openings book --games 1 --out {JOURNAL} --log log"
     ));
     folder
 }
 
 /// What the referee sent to one engine, with `|` between the lines.
-fn sent(folder: &Folder, name: &str) -> String {
+pub fn sent(folder: &Folder, name: &str) -> String {
     let log = folder.read("log");
     let lines = log.lines().filter(|it| it.contains(&format!(" {name}[")));
     let texts: Vec<&str> = lines
@@ -87,6 +84,66 @@ fn gomocup_gets_stones_in_order_and_waits_for_a_deaf_engine() {
         assert!(sent.contains(part), "{sent}");
     }
     assert!(!sent.contains("max_memory"));
+}
+
+#[test]
+fn gomocup_is_told_each_form_of_caro() {
+    for (rule, bits) in [("caro6", 8), ("caro", 9)] {
+        let (game, rules) = (format!("gomoku rule {rule}"), ["START*=>OK", "DONE=>7,7"]);
+        let folder = scripted(&game, "h8", "proto=gomocup", &rules);
+        assert!(sent(&folder, "b").contains(&format!("|INFO rule {bits}|")));
+    }
+}
+
+#[test]
+fn a_gomocup_suggestion_is_confirmed_and_the_reply_to_that_counts() {
+    let rules = [
+        "START*=>OK",
+        "BEGIN=>SUGGEST 7,7",
+        "PLAY 7,7=>7,8",
+        "DONE=>SUGGEST there",
+    ];
+    let folder = scripted("gomoku", "startpos", "proto=gomocup depth=1", &rules);
+    let game = folder.fields(JOURNAL, &["moves", "result", "detail"]);
+    assert_eq!(game, ["h7 p1win 'there' is not a move"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn every_gomocup_line_ends_in_cr_and_lf() {
+    let folder = Folder::new();
+    folder.write(
+        "tap.sh",
+        format!("tee heard | '{}'", crate::support::BINARY),
+    );
+    let tapped = "--engine \"cmd='sh tap.sh' proto=gomocup\"";
+    folder.run(&format!(
+        "match {tapped} --engine '' --each depth=1 --games 1 --max-plies 10"
+    ));
+    let heard = folder.read("heard");
+    assert!(
+        heard.contains("\r\nDONE\r\n") && heard.contains("\r\nTURN "),
+        "{heard}"
+    );
+    assert_eq!(heard.matches("\r\n").count(), heard.matches('\n').count());
+}
+
+#[test]
+fn an_nboard_engine_is_always_given_a_depth() {
+    let rules = [
+        "ping 1=>pong 1",
+        "ping 2=>pong 2",
+        "ping 3=>pong 3",
+        "go=>=== A1",
+    ];
+    for (limit, depth) in [("", 12), ("tc=60", 60), ("tc=60 depth=5", 5)] {
+        let folder = scripted("reversi", "f5", &format!("proto=nboard {limit}"), &rules);
+        let sent = sent(&folder, "b");
+        assert!(
+            sent.starts_with(&format!("nboard 2|set depth {depth}|")),
+            "{sent}"
+        );
+    }
 }
 
 #[test]

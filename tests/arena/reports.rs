@@ -64,6 +64,49 @@ fn copies_count_once_however_they_were_saved_and_other_runs_add_up() {
 }
 
 #[test]
+fn discs_are_totalled_as_tournaments_count_them() {
+    let folder = Folder::new();
+    let settings = FORMAT_1
+        .lines()
+        .next()
+        .unwrap()
+        .replace("gomoku rule freestyle size 5", "reversi");
+    let twelve_to_52 = "e6 d6 c3 f4 d7 c5 g4 g3 c4 g5 b5 c7 f5 a5 a6 d8 a4 f7 f6 d3 h4 c2 e7 e3 g6 f8 b4 b3 e2 h5 \
+        b6 f3 h6 g7 c6 a7 d2 d1 c1 b1 c8 b2 h7 h8 h2 a3 h3 h1 f2 g2 f1 g1 e8 g8 a2 a1 b7 b8 a8 e1";
+    let games = [
+        // Thirteen discs to none, and so all the empty squares.
+        ("new", "old", "p1win", "discs", "e6 f4 e3 f6 g5 d6 e7 f5 c5"),
+        ("old", "new", "p2win", "discs", twelve_to_52),
+        ("old", "new", "p1win", "timeout", "f5"),
+        ("new", "old", "draw", "max-plies", "f5 d6"),
+    ];
+    let lines = (1..).zip(games).map(|(id, (p1, p2, result, reason, moves))| {
+        json!({"id": id, "p1": p1, "p2": p2, "result": result, "reason": reason, "moves": moves}).to_string()
+    });
+    folder.write(
+        JOURNAL,
+        [settings]
+            .into_iter()
+            .chain(lines)
+            .collect::<Vec<_>>()
+            .join("\n"),
+    );
+    let report = folder.json(&format!("report {JOURNAL}"));
+    assert_eq!(
+        report["engines"][0]["discs"],
+        json!({"own": 64 + 52, "opponents": 12 + 64})
+    );
+    assert_eq!(report["engines"][0]["points"], 2.5);
+    let text = folder.run(&format!("report {JOURNAL}"));
+    assert!(text.contains(" 2.5  116-76 "), "{text}");
+    assert!(
+        !with_fixture()
+            .run(&format!("report {JOURNAL}"))
+            .contains("Discs")
+    );
+}
+
+#[test]
 fn a_perfect_score_gives_a_bound() {
     let output = Folder::new().run(&format!("{} --games 20", mock_match("crash", "")));
     assert!(

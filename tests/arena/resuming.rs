@@ -22,7 +22,7 @@ fn twenty_kills_lose_no_game_and_repeat_none() {
             });
         }
         thread::sleep(Duration::from_micros(random.u64(..120_000)));
-        signal(&run, if kill % 5 == 4 { "INT" } else { "KILL" });
+        signal(&mut run, if kill % 5 == 4 { "INT" } else { "KILL" });
         run.wait().unwrap();
         let journal = folder.read(JOURNAL);
         assert!(journal.starts_with(&kept));
@@ -93,9 +93,20 @@ fn games_may_grow_but_nothing_else_may_change() {
     ] {
         folder.refuse(&format!("{line} {flags}"), cause);
     }
-    folder.write("mock.sh", folder.read("mock.sh") + "# rebuilt\n");
-    folder.refuse(&line, "the binary of 'a' has changed");
     assert_eq!(folder.read(JOURNAL), grown);
+    folder.write(JOURNAL, grown.replace("\"sha256\":\"", "\"sha256\":\"0"));
+    folder.refuse(&line, "the binary of 'a' has changed");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engines_script_may_not_change() {
+    let folder = Folder::new();
+    let line = mock_match("", "cmd='sh engine.sh'") + " --games 1";
+    folder.write("engine.sh", crate::mock::command(""));
+    folder.run(&line);
+    folder.write("engine.sh", crate::mock::command("dawdle"));
+    folder.refuse(&line, "the binary of 'a' has changed");
 }
 
 #[test]
@@ -114,8 +125,8 @@ fn a_strange_or_damaged_file_is_left_alone() {
             "line 3 is damaged",
         ),
         (
-            journal.replacen("\"format\":1", "\"format\":2", 1),
-            "it has format 2",
+            journal.replacen("\"format\":1", "\"format\":3", 1),
+            "it has format 3",
         ),
     ] {
         folder.write(JOURNAL, &contents);
@@ -135,7 +146,11 @@ fn a_second_writer_is_refused() {
     folder.refuse(&line, "another match is already writing");
     assert_eq!(folder.read(JOURNAL), before);
     assert_eq!(folder.json(&format!("report {JOURNAL}"))["games"], 0);
-    signal(&first, "INT");
+    folder.refuse(
+        &format!("openings --count 1 --out {JOURNAL}"),
+        "a match journal",
+    );
+    signal(&mut first, "INT");
     first.wait().unwrap();
 }
 

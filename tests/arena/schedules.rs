@@ -4,7 +4,10 @@ use std::collections::HashSet;
 
 use tristone::Position;
 
-use crate::support::{BINARY, Folder, JOURNAL, is_installed, mock_match, succeed};
+use crate::{
+    mock,
+    support::{BINARY, Folder, JOURNAL, is_installed, mock_match, succeed},
+};
 
 #[test]
 fn no_flags_play_a_demonstration() {
@@ -19,7 +22,10 @@ fn no_flags_play_a_demonstration() {
 
 #[test]
 fn each_pairing_plays_each_opening_with_both_colours() {
-    let third = "--engine \"name=c cmd='sh mock.sh'\" --openings book --games 4";
+    let third = format!(
+        "--engine \"name=c cmd='{}'\" --openings book --games 4",
+        mock::command("")
+    );
     for (flag, seats) in [("", "ab ba ac ca bc cb"), ("--gauntlet", "ab ba ac ca")] {
         let folder = Folder::new();
         folder.write("book", "e5\n0,0\n");
@@ -136,11 +142,18 @@ fn a_book_is_distinct_legal_and_the_same_for_its_seed() {
 #[test]
 fn a_book_keeps_the_most_even_candidates() {
     let folder = Folder::new();
-    let judge = "sh scripted.sh 'ugi=>ugiok' 'isready=>readyok' \
-        '1:go*=>info score cp -90\\nbestmove a1' '1:go*=>info score cp -7\\nbestmove a1' \
-        '1:go*=>info score mate 1\\nbestmove a1' 'go*=>info score cp 8\\nbestmove a1'";
-    folder.write("judge.sh", judge);
-    let line = "openings --engine \"cmd='sh judge.sh'\"";
+    let judge = folder.script(
+        "judge",
+        &[
+            "ugi=>ugiok",
+            "isready=>readyok",
+            "1:go*=>info score cp -90\\nbestmove a1",
+            "1:go*=>info score cp -7\\nbestmove a1",
+            "1:go*=>info score mate 1\\nbestmove a1",
+            "go*=>info score cp 8\\nbestmove a1",
+        ],
+    );
+    let line = format!("openings --engine \"{judge}\"");
     let first_two = folder.run(&format!("{line} --count 2 --candidates 1"));
     let best = folder.run(&format!("{line} --count 1 --candidates 4"));
     assert_eq!(best.lines().next(), first_two.lines().nth(1));
@@ -149,12 +162,18 @@ fn a_book_keeps_the_most_even_candidates() {
 #[test]
 fn a_later_round_overrules_the_first_with_a_longer_search() {
     let folder = Folder::new();
-    let judge = "sh scripted.sh 'ugi=>ugiok' 'isready=>readyok' \
-        '1:go nodes 10=>info score cp 1\\nbestmove a1' \
-        '1:go nodes 10=>info score cp 2\\nbestmove a1' \
-        '1:go nodes 80=>info score cp 300\\nbestmove a1' 'go*=>info score cp 50\\nbestmove a1'";
-    folder.write("judge.sh", judge);
-    let line = "openings --engine \"cmd='sh judge.sh' nodes=10\"";
+    let judge = folder.script(
+        "judge",
+        &[
+            "ugi=>ugiok",
+            "isready=>readyok",
+            "1:go nodes 10=>info score cp 1\\nbestmove a1",
+            "1:go nodes 10=>info score cp 2\\nbestmove a1",
+            "1:go nodes 80=>info score cp 300\\nbestmove a1",
+            "go*=>info score cp 50\\nbestmove a1",
+        ],
+    );
+    let line = format!("openings --engine \"{judge} nodes=10\"");
     let first_two = folder.run(&format!("{line} --count 2 --candidates 1"));
     for (rounds, kept) in [(1, 0), (2, 1)] {
         let best = folder.run(&format!(

@@ -1,7 +1,8 @@
-//! A scratch folder with the mock engines in it, and ways to read what a run leaves there.
+//! A scratch folder to run matches in, and ways to read what a run leaves there.
 
 use std::{
-    fs,
+    env,
+    fs::{self, File},
     path::PathBuf,
     process::{Child, Command, Stdio},
     thread,
@@ -10,6 +11,8 @@ use std::{
 
 use serde_json::Value;
 
+use crate::mock;
+
 pub const BINARY: &str = env!("CARGO_BIN_EXE_tristone");
 pub const JOURNAL: &str = "run.jsonl";
 
@@ -17,10 +20,7 @@ pub struct Folder(tempfile::TempDir);
 
 impl Folder {
     pub fn new() -> Folder {
-        let folder = Folder(tempfile::tempdir().unwrap());
-        folder.write("mock.sh", include_str!("mock.sh"));
-        folder.write("scripted.sh", include_str!("scripted.sh"));
-        folder
+        Folder(tempfile::tempdir().unwrap())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -29,6 +29,17 @@ impl Folder {
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Writes the script of a mock engine, and gives the `cmd` key that runs it.
+    pub fn script(&self, name: &str, rules: &[&str]) -> String {
+        self.write(name, rules.join("\n"));
+        format!("cmd='{}'", mock::command(&format!("script {name}")))
+    }
+
+    /// Whether a process holds a lock on this file.
+    pub fn is_locked(&self, name: &str) -> bool {
+        File::open(self.path(name)).is_ok_and(|file| file.try_lock().is_err())
     }
 
     /// Empty if there is no such file yet.
@@ -41,7 +52,11 @@ impl Folder {
         command
             .args(shlex::split(line).unwrap())
             .current_dir(self.0.path());
-        command.envs(["XDG_STATE_HOME", "TMPDIR"].map(|name| (name, self.0.path())));
+        command.envs(["XDG_STATE_HOME", "TMPDIR", "TMP"].map(|name| (name, self.0.path())));
+        let mocks = env::current_exe().unwrap().parent().unwrap().into();
+        let usual = env::var_os("PATH").unwrap();
+        let folders = env::split_paths(&usual).chain([mocks]);
+        command.env("PATH", env::join_paths(folders).unwrap());
         command
     }
 
@@ -103,9 +118,10 @@ pub fn succeed(mut command: Command) -> String {
 
 /// A match between the mock `a`, which has these arguments and keys, and the sound mock `b`.
 pub fn mock_match(arguments: &str, keys: &str) -> String {
+    let [a, b] = [arguments, ""].map(mock::command);
     format!(
         "match --game 'gomoku size 5' --out {JOURNAL} --each depth=1 \
-         --engine \"name=a cmd='sh mock.sh {arguments}' {keys}\" --engine \"name=b cmd='sh mock.sh'\""
+         --engine \"name=a cmd='{a}' {keys}\" --engine \"name=b cmd='{b}'\""
     )
 }
 
@@ -117,18 +133,24 @@ pub fn wait_until(what: &str, is_so: impl Fn() -> bool) {
     }
 }
 
-pub fn signal(child: &Child, name: &str) {
+#[cfg(unix)]
+pub fn signal(child: &mut Child, name: &str) {
     let mut kill = Command::new("sh");
     kill.args(["-c", &format!("kill -{name} {}", child.id())]);
     succeed(kill);
 }
 
+/// Windows can only kill another program.
+#[cfg(windows)]
+pub fn signal(child: &mut Child, _name: &str) {
+    child.kill().unwrap();
+}
+
 /// Says so if the program is missing, for a test that is then skipped.
 pub fn is_installed(program: &str) -> bool {
-    let lookup = Command::new("sh")
-        .args(["-c", &format!("command -v {program}")])
-        .output();
-    let is_found = lookup.unwrap().status.success();
+    let file = program.to_owned() + env::consts::EXE_SUFFIX;
+    let is_found =
+        env::split_paths(&env::var_os("PATH").unwrap()).any(|it| it.join(&file).is_file());
     if !is_found {
         eprintln!("skipped: {program} is not installed");
     }

@@ -108,6 +108,11 @@ fn score(player: &mut Player, position: &Position) -> Result<Score> {
     let clocks = [Clock::new(&player.entrant.config); 2];
     let failed = "the engine failed";
     player.new_game().context(failed)?;
-    let (answer, _) = player.choose(&Turn { position, clocks }).context(failed)?;
+    let turn = Turn {
+        position,
+        clocks,
+        seed: 0,
+    };
+    let (answer, _) = player.choose(&turn).context(failed)?;
     answer.score.context("the engine gave no score")
 }

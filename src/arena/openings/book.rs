@@ -13,6 +13,7 @@ use nom::{
 };
 
 use crate::{
+    arena::game::set_up_fen,
     error::{Error, Result, quoted},
     record::text::read_text,
     rules::{
@@ -140,7 +141,7 @@ fn parse(line: &str, number: usize, game: GameSpec) -> Result<Opening> {
     // Written anew, so that two spellings of an opening are the same opening.
     let position = opening.position(game)?;
     Ok(Opening {
-        fen: Some(position.start_fen()).filter(|fen| *fen != Position::start(game).fen()),
+        fen: set_up_fen(&position),
         moves: position.moves(),
         ..opening
     })

@@ -6,16 +6,18 @@ mod random;
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 pub(crate) use balance::{BookOrder, balanced};
 
-use super::entrant::hash_text;
+use super::{config::Protocol, entrant::hash_text};
 use crate::rules::{GameSpec, Position, mix};
 use random::RandomOpenings;
 
 pub(crate) struct Openings(Source);
 
 enum Source {
+    /// The engines open the game themselves, by its opening rule.
+    EmptyBoard(GameSpec),
     Book(Vec<book::Opening>, GameSpec),
     /// The generator, how many it has given, and the last of them.
     Random(RandomOpenings, u64, Option<Position>),
@@ -23,6 +25,9 @@ enum Source {
 
 impl Openings {
     pub fn generated(game: GameSpec, seed: u64) -> Openings {
+        if game.opening().is_some() {
+            return Openings(Source::EmptyBoard(game));
+        }
         Openings(Source::Random(
             RandomOpenings::new(game, seed, None),
             0,
@@ -44,12 +49,35 @@ impl Openings {
     pub fn count(&self) -> Option<u64> {
         match &self.0 {
             Source::Book(book, _) => Some(book.len() as u64),
-            Source::Random(..) => None,
+            Source::EmptyBoard(_) | Source::Random(..) => None,
         }
     }
 
     pub fn has_fens(&self) -> bool {
         matches!(&self.0, Source::Book(book, _) if book.iter().any(|it| it.fen.is_some()))
+    }
+
+    /// Fails unless the protocol has words for every step of an opening rule that is left to do.
+    pub fn check_steps(&self, proto: Protocol) -> Result<()> {
+        let name = proto.name();
+        match &self.0 {
+            Source::EmptyBoard(game) => ensure!(
+                proto.can_open(&Position::start(*game)),
+                "proto={name} cannot play this opening rule; give --openings that are past it, \
+                 as `tristone openings` writes them"
+            ),
+            Source::Book(book, game) if game.opening().is_some() => {
+                for opening in book {
+                    ensure!(
+                        proto.can_open(&opening.position(*game)?),
+                        "proto={name} cannot take up the opening rule where line {} of the openings ends",
+                        opening.line
+                    );
+                }
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// What a journal keeps, to know the openings again.
@@ -62,6 +90,7 @@ impl Openings {
                 let text: String = in_order.iter().map(|it| format!("{it}\n")).collect();
                 format!("sha256:{}", hash_text(&text))
             }
+            Source::EmptyBoard(_) => "empty-board".into(),
             Source::Random(..) => format!("generated:{}", random::VERSION),
         }
     }
@@ -69,6 +98,7 @@ impl Openings {
     /// The opening of a round. Rounds must be asked for in order.
     pub(super) fn of_round(&mut self, round: u64) -> Result<Position> {
         match &mut self.0 {
+            Source::EmptyBoard(game) => Ok(Position::start(*game)),
             Source::Book(book, game) => {
                 Ok(book[(round % book.len() as u64) as usize].position(*game)?)
             }

@@ -4,7 +4,7 @@
 use std::{collections::HashSet, ops::RangeInclusive};
 
 use super::Dice;
-use crate::rules::{Cell, GameSpec, Move, Point, Position, Side, mix};
+use crate::rules::{Cell, Colour, GameSpec, Move, Point, Position, mix};
 
 /// Journals record it. Raise it when a seed's openings change, so that old runs are not mixed in.
 pub(super) const VERSION: u32 = 1;
@@ -45,8 +45,9 @@ impl RandomOpenings {
 
     fn attempt(&mut self) -> Option<Position> {
         let mut position = self.start.clone();
-        for _ in 0..self.plies {
+        while position.step().is_some() || position.stones().len() < self.plies {
             let choices = match position.gomoku() {
+                Some(board) if position.step().is_some() => central_moves(&position, board.size()),
                 Some(board) => {
                     let radius = CENTRE_RADIUS.min(board.size() / 2);
                     let (least, span) = (board.size() / 2 - radius, usize::from(2 * radius + 1));
@@ -80,6 +81,14 @@ impl Iterator for RandomOpenings {
     }
 }
 
+/// The decisions of an opening rule's step, or its points near the centre.
+fn central_moves(position: &Position, size: u8) -> Vec<Move> {
+    let is_central = |at: u8| at.abs_diff(size / 2) <= CENTRE_RADIUS;
+    let mut moves = position.legal_moves();
+    moves.retain(|it| (it.to).is_none_or(|it| is_central(it.column) && is_central(it.row)));
+    moves
+}
+
 /// The legal moves, but in Reversi none on an edge or diagonal to a corner, while there are others:
 /// those make the lopsided openings.
 fn sensible_moves(position: &Position) -> Vec<Move> {
@@ -99,23 +108,20 @@ fn sensible_moves(position: &Position) -> Vec<Move> {
 /// Whether a Gomoku opening has no three, and the side that moved last has a few more twos to make
 /// up for the other's turn.
 fn is_fair(position: &Position) -> bool {
-    let waiting = position.turn().other();
-    let [ahead, behind] = [waiting, waiting.other()].map(|side| open_rows(position, side));
+    let waiting = position.colour(position.turn()).other();
+    let [ahead, behind] = [waiting, waiting.other()].map(|colour| open_rows(position, colour));
     let twos = |rows: &[usize]| rows.iter().filter(|&&stones| stones == 2).count();
     let surplus = twos(&ahead).saturating_sub(twos(&behind));
     ahead.iter().chain(&behind).all(|&stones| stones < 3)
-        && (position.ply() < 3 || FAIR_SURPLUS.contains(&surplus))
+        && (position.stones().len() < 3 || FAIR_SURPLUS.contains(&surplus))
 }
 
-/// For each five points in a row that `side` has begun and could still fill, its stones there.
-fn open_rows(position: &Position, side: Side) -> Vec<usize> {
-    let own = Cell::Piece(side.first_colour());
-    let plies = position
-        .plies()
-        .into_iter()
-        .filter(|&(mover, _)| mover == side);
+/// For each five points in a row that `colour` has begun and could still fill, its stones there.
+fn open_rows(position: &Position, colour: Colour) -> Vec<usize> {
+    let own = Cell::Piece(colour);
+    let stones = position.stones().into_iter().filter_map(Move::placement);
     let mut rows = Vec::new();
-    for stone in plies.filter_map(|(_, played)| played.to) {
+    for stone in stones.filter(|&it| position.cell(it) == Some(own)) {
         for (right, up) in [(1, 0), (0, 1), (1, 1), (1, -1)] {
             let cell = |step: i8| {
                 let column = stone.column.checked_add_signed(step * right)?;
@@ -145,7 +151,7 @@ fn shape(position: &Position) -> u64 {
         GameSpec::Reversi => LAST_REVERSI_LINE,
         GameSpec::Chengsan { .. } => 6,
     };
-    let mut hashes = [position.turn().index() as u64; 8];
+    let mut hashes = [position.colour(position.turn()).index() as u64; 8];
     for (column, row) in (0..=last).flat_map(|column| (0..=last).map(move |row| (column, row))) {
         let Some(cell) = position
             .cell(Point::new(column, row))
@@ -187,6 +193,7 @@ mod tests {
             "gomoku size 5",
             "gomoku rule renju size 6",
             "gomoku rule standard size 22",
+            "gomoku opening swap2",
         ];
         for game in sizes
             .into_iter()

@@ -1,8 +1,11 @@
 //! Playing a Gomocup (pbrain) engine.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::VecDeque,
+    time::{Duration, Instant},
+};
 
-use super::{Answer, Dialect, Entrant, Fault, Link, Turn, not_a_move};
+use super::{Answer, Dialect, Entrant, Fault, Link, Turn, not_a_move, swap2};
 use crate::{
     rules::{Cell, GameSpec, Move, Point, Position},
     wire::{
@@ -22,6 +25,8 @@ pub(super) struct Gomocup {
     size: u8,
     has_moved: bool,
     answers_about: bool,
+    /// The rest of an answer to `SWAP2BOARD`, which makes several moves.
+    promised: VecDeque<Move>,
 }
 
 impl Dialect for Gomocup {
@@ -29,6 +34,7 @@ impl Dialect for Gomocup {
         if let GameSpec::Gomoku { size, .. } = entrant.game {
             self.size = size;
         }
+        link.end_lines_with("\r\n");
         link.send("ABOUT")?;
         self.new_game(link, entrant)
     }
@@ -36,6 +42,7 @@ impl Dialect for Gomocup {
     /// `START` every time: not all engines know `RESTART`, and PentaZen's `BOARD` keeps old stones.
     fn new_game(&mut self, link: &mut Link, entrant: &Entrant) -> Result<(), Fault> {
         self.has_moved = false;
+        self.promised.clear();
         self.wait_until_listening(link)?;
         link.send(&format!("START {}", self.size))?;
         loop {
@@ -55,6 +62,20 @@ impl Dialect for Gomocup {
     fn choose(&mut self, link: &mut Link, entrant: &Entrant, turn: &Turn) -> Result<Answer, Fault> {
         let left = (turn.own_clock()).map_or(ENDLESS_MS, |clock| clock.left.as_millis() as u64);
         let time_left = info(entrant, "time_left", left.min(ENDLESS_MS));
+        // White's stone that comes with its choice is promised too, though the opening is over.
+        if self.promised.is_empty() && turn.position.step().is_some() {
+            link.send(&format!(
+                "{time_left}\n{}",
+                swap2::request(turn.position, self.size)
+            ))?;
+            self.promised = swap2::answer(link, turn.position, self.size)?.into();
+        }
+        if let Some(played) = self.promised.pop_front() {
+            return Ok(Answer {
+                played,
+                score: None,
+            });
+        }
         let request = match turn.position.last_move().and_then(Move::placement) {
             Some(last) if self.has_moved => format!("TURN {}", Coordinates::of(last, self.size)),
             _ => self.whole_board(turn.position),
@@ -67,12 +88,17 @@ impl Dialect for Gomocup {
             match gomocup::parse(&line) {
                 Reply::Score(latest) => score = Some(latest),
                 Reply::Error => return Err(Fault::refusal(&line)),
+                // The engine has yet to play it, and answers `PLAY` with the move that counts.
+                Reply::Suggestion(written) => {
+                    let point = Coordinates::parse(written).ok_or_else(|| not_a_move(written))?;
+                    link.send(&format!("PLAY {point}"))?;
+                }
                 Reply::Move(written) => {
                     let point = Coordinates::parse(written).and_then(|it| it.point(self.size));
                     let played = Move::place(point.ok_or_else(|| not_a_move(written))?);
                     return Ok(Answer { played, score });
                 }
-                Reply::Ok | Reply::About | Reply::Other => {}
+                Reply::Ok | Reply::About | Reply::Swap | Reply::Unknown | Reply::Other => {}
             }
         }
     }
@@ -105,7 +131,7 @@ impl Gomocup {
 
     /// The stones go in playing order, since PentaZen ignores their colours.
     fn whole_board(&self, position: &Position) -> String {
-        let played: Vec<Point> = position.moves().iter().filter_map(|it| it.to).collect();
+        let played: Vec<Point> = position.stones().iter().filter_map(|it| it.to).collect();
         let points =
             (0..self.size).flat_map(|row| (0..self.size).map(move |it| Point::new(it, row)));
         let mut stones = Vec::new();

@@ -4,6 +4,7 @@ mod gomocup;
 mod gtp;
 mod nboard;
 mod sanmill;
+mod swap2;
 mod ugi;
 
 use std::{sync::Arc, time::Duration};
@@ -44,6 +45,8 @@ pub(super) struct Turn<'a> {
     pub position: &'a Position,
     /// The clocks of `p1` and `p2`.
     pub clocks: [Option<Clock>; 2],
+    /// The game's own, for the steps of an opening rule.
+    pub seed: u64,
 }
 
 impl Turn<'_> {

@@ -6,6 +6,11 @@ use crate::{
     wire::replies::nboard::{self, Reply},
 };
 
+/// The protocol has no search without a depth: NTest never answers such a `go`.
+const DEFAULT_DEPTH: u64 = 12;
+/// The depth that leaves the limit to a clock.
+const WHOLE_GAME: u64 = 60;
+
 #[derive(Default)]
 pub(super) struct Nboard {
     pings: u64,
@@ -14,9 +19,9 @@ pub(super) struct Nboard {
 impl Dialect for Nboard {
     fn greet(&mut self, link: &mut Link, entrant: &Entrant) -> Result<(), Fault> {
         link.send("nboard 2")?;
-        if let Some(depth) = entrant.config.depth {
-            link.send(&format!("set depth {depth}"))?;
-        }
+        let usual = entrant.config.tc.map_or(DEFAULT_DEPTH, |_| WHOLE_GAME);
+        let depth = entrant.config.depth.unwrap_or(usual);
+        link.send(&format!("set depth {depth}"))?;
         for (name, value) in entrant.options() {
             link.send(&format!("set {name} {value}"))?;
         }

@@ -2,8 +2,9 @@
 
 use super::{Answer, Dialect, Entrant, Fault, Link, Turn, parse_move};
 use crate::{
+    arena::game::set_up_fen,
     error::quoted,
-    rules::{Position, Side},
+    rules::{Position, Side, mix},
     wire::replies::ugi::{self, Reply},
 };
 
@@ -11,6 +12,8 @@ use crate::{
 pub(super) struct Ugi {
     /// This game's `position` command so far, and the plies that it holds.
     told: Option<(String, usize)>,
+    /// The engine's `Seed`, if it is for the referee to set.
+    seed: Option<u64>,
 }
 
 impl Dialect for Ugi {
@@ -25,7 +28,20 @@ impl Dialect for Ugi {
         if declared.is_tristone && entrant.config.option("Threads").is_none() {
             set_option(link, "Threads", "1")?;
         }
+        self.seed = (declared.is_tristone && entrant.config.option("Seed").is_none()).then_some(0);
         set_options(link, entrant, &declared)
+    }
+
+    /// A seed varies the steps of an opening rule. After them it would only cost strength.
+    fn prepare(&mut self, link: &mut Link, _: &Entrant, turn: &Turn) -> Result<(), Fault> {
+        let own = mix(turn.seed ^ turn.position.turn().index() as u64).max(1);
+        let wanted = turn.position.step().map_or(0, |_| own);
+        if self.seed.is_some_and(|it| it != wanted) {
+            self.seed = Some(wanted);
+            set_option(link, "Seed", &wanted.to_string())?;
+            wait_until_ready(link)?;
+        }
+        Ok(())
     }
 
     fn new_game(&mut self, link: &mut Link, _: &Entrant) -> Result<(), Fault> {
@@ -63,12 +79,9 @@ impl Dialect for Ugi {
 
 impl Ugi {
     fn position_command(&mut self, position: &Position) -> &str {
-        let (command, plies) = self.told.get_or_insert_with(|| {
-            let fen = position.start_fen();
-            match fen == Position::start(position.spec()).fen() {
-                true => ("position startpos".into(), 0),
-                false => (format!("position fen {fen}"), 0),
-            }
+        let (command, plies) = self.told.get_or_insert_with(|| match set_up_fen(position) {
+            Some(fen) => (format!("position fen {fen}"), 0),
+            None => ("position startpos".into(), 0),
         });
         for written in &position.moves()[*plies..] {
             let lead = if *plies == 0 { " moves" } else { "" };

@@ -2,12 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::merge::Merged;
-use crate::arena::{
-    standings::EngineTotals,
-    stats::{Estimate, SprtState},
+use crate::{
+    arena::{
+        standings::EngineTotals,
+        stats::{Estimate, SprtState},
+    },
+    rules::{GameSpec, Side},
 };
 
 #[derive(Serialize)]
@@ -17,6 +21,8 @@ pub(super) struct Summary {
     pub left_out: u64,
     pub repeats: u64,
     pub reasons: BTreeMap<String, u64>,
+    /// Under an opening rule, the results of whoever came out of it with Black.
+    pub black: Option<Results>,
     pub engines: Vec<Engine>,
     pub pairings: Vec<Pairing>,
     pub sprt: Option<SprtState>,
@@ -36,13 +42,22 @@ pub(super) struct Engine {
     pub limits: String,
     #[serde(flatten)]
     pub results: Results,
+    pub points: f64,
     pub score: Option<f64>,
+    /// In Reversi only.
+    pub discs: Option<Discs>,
     pub as_p1: Results,
     pub as_p2: Results,
     pub mean_move_ms: Option<f64>,
     pub forfeits: BTreeMap<String, u64>,
     #[serde(flatten)]
     pub rating: Estimate,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub(super) struct Discs {
+    pub own: u64,
+    pub opponents: u64,
 }
 
 /// The results of `name` against `opponent`.
@@ -106,6 +121,8 @@ impl Summary {
                 "Games left out, as an engine's rules could not express them: {left_out}."
             ));
         }
+        let discs = disc_totals(merged, &mut notes);
+        let black = (merged.game.opening()).map(|_| results_of_black(merged, &mut notes));
         let sprt = merged.sprt.filter(|_| standings.engines.len() == 2);
         Summary {
             game: merged.game.to_string(),
@@ -113,8 +130,9 @@ impl Summary {
             left_out,
             repeats,
             reasons: standings.reasons.clone(),
+            black,
             engines: engines
-                .map(|(it, rating)| Engine::new(it, rating, merged))
+                .map(|(it, rating)| Engine::new(it, rating, discs.get(&*it.name).copied(), merged))
                 .collect(),
             pairings: pairings.collect(),
             sprt: sprt.map(|test| test.state(standings.meeting(0, 1).pairs)),
@@ -150,7 +168,12 @@ impl Summary {
 }
 
 impl Engine {
-    fn new(totals: &EngineTotals, rating: Estimate, merged: &Merged) -> Engine {
+    fn new(
+        totals: &EngineTotals,
+        rating: Estimate,
+        discs: Option<Discs>,
+        merged: &Merged,
+    ) -> Engine {
         let results = Results::new(totals.results());
         let config = merged.engines.iter().find(|it| it.name == totals.name);
         let mean = |sum: f64, count: u64| (count > 0).then(|| sum / count as f64);
@@ -158,7 +181,9 @@ impl Engine {
             name: totals.name.clone(),
             limits: config.map(|it| it.limits()).unwrap_or_default(),
             results,
+            points: results.points(),
             score: mean(results.points(), results.games()),
+            discs,
             as_p1: Results::new(totals.by_side[0]),
             as_p2: Results::new(totals.by_side[1]),
             mean_move_ms: mean(totals.thinking_ms, totals.moves),
@@ -166,4 +191,54 @@ impl Engine {
             rating,
         }
     }
+}
+
+/// A forfeit says nothing of the colours, and is left out.
+fn results_of_black(merged: &Merged, notes: &mut Vec<String>) -> Results {
+    let games = merged.entries.par_iter().map(|it| &it.game);
+    let games = games.filter(|game| !game.is_forfeit());
+    let blacks: Vec<_> = games.map(|it| (it, it.black(merged.game))).collect();
+    let mut results = [0; 3];
+    for (game, black) in blacks {
+        match (black, game.result.half_points()) {
+            (Ok(Some(Side::P1)), Some(points)) => results[points] += 1,
+            (Ok(Some(Side::P2)), Some(points)) => results[2 - points] += 1,
+            (Err(error), _) => notes.push(format!(
+                "The colours of game {} are not counted: {error}.",
+                game.id
+            )),
+            _ => {}
+        }
+    }
+    Results::new(results)
+}
+
+/// By engine. The games are replayed, so that journals of every age have them.
+fn disc_totals<'a>(merged: &'a Merged, notes: &mut Vec<String>) -> BTreeMap<&'a str, Discs> {
+    let mut totals = BTreeMap::<_, Discs>::new();
+    if merged.game != GameSpec::Reversi {
+        return totals;
+    }
+    let counts: Vec<_> = merged
+        .entries
+        .par_iter()
+        .map(|it| it.game.discs())
+        .collect();
+    for (entry, count) in merged.entries.iter().zip(counts) {
+        match count {
+            Ok(Some(discs)) => {
+                for (seat, name) in entry.game.names().into_iter().enumerate() {
+                    let total = totals.entry(name).or_default();
+                    total.own += discs[seat];
+                    total.opponents += discs[1 - seat];
+                }
+            }
+            Ok(None) => {}
+            Err(error) => notes.push(format!(
+                "The discs of game {} are not counted: {error}.",
+                entry.game.id
+            )),
+        }
+    }
+    totals
 }

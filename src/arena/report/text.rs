@@ -10,6 +10,8 @@ use crate::{
     rules::{GameSpec, Side},
 };
 
+const DISCS_COLUMN: usize = 3;
+
 /// Rows of cells, the heading first.
 pub(super) type Rows = Vec<Vec<String>>;
 
@@ -39,7 +41,8 @@ pub(super) fn headline(summary: &Summary) -> String {
 pub(super) fn standings(summary: &Summary, game: GameSpec) -> Rows {
     let [p1, p2] = Side::BOTH.map(|side| format!("As {}", game.side_name(side)));
     let heading = [
-        "Engine", "Elo", "Score", "Wins", "Draws", "Losses", &p1, &p2, "ms/move", "Limits",
+        "Engine", "Elo", "Points", "Discs", "Score", "Wins", "Draws", "Losses", &p1, &p2,
+        "ms/move", "Limits",
     ];
     let rows = summary.ranking().into_iter().map(|engine| {
         let Results {
@@ -50,6 +53,8 @@ pub(super) fn standings(summary: &Summary, game: GameSpec) -> Rows {
         vec![
             engine.name.clone(),
             engine.rating.to_string(),
+            engine.points.to_string(),
+            (engine.discs).map_or("-".into(), |it| format!("{}-{}", it.own, it.opponents)),
             percent(engine.score),
             wins.to_string(),
             draws.to_string(),
@@ -62,10 +67,14 @@ pub(super) fn standings(summary: &Summary, game: GameSpec) -> Rows {
             engine.limits.clone(),
         ]
     });
-    [heading.map(String::from).into()]
-        .into_iter()
-        .chain(rows)
-        .collect()
+    let mut table: Rows = vec![heading.map(String::from).into()];
+    table.extend(rows);
+    if game != GameSpec::Reversi {
+        table
+            .iter_mut()
+            .for_each(|row| drop(row.remove(DISCS_COLUMN)));
+    }
+    table
 }
 
 pub(super) fn crosstable(summary: &Summary) -> Rows {
@@ -101,6 +110,14 @@ pub(super) fn findings(summary: &Summary) -> Vec<String> {
         ));
     }
     lines.extend(summary.sprt.map(|state| state.to_string()));
+    if let Some(black) = summary.black {
+        let decided = black.wins + black.losses;
+        let share = percent((decided > 0).then(|| black.wins as f64 / decided as f64));
+        lines.push(format!(
+            "Black after the opening: {}, {share} of the decided games",
+            tally(black)
+        ));
+    }
     if summary.games > 0 {
         lines.push(format!("Endings: {}", counts(&summary.reasons)));
     }

@@ -8,8 +8,8 @@ use clap::value_parser;
 use super::report::{Outputs, check_apart};
 use crate::{
     arena::{
-        Ending, Entrant, FORMAT, Match, Model, Progress, Settings, Shard, Sprt, Watch, hash_text,
-        openings::Openings,
+        Adjudication, Agreement, Ending, Entrant, Match, Model, Progress, Settings, Shard, Sprt,
+        Watch, hash_text, openings::Openings,
     },
     error::quoted,
     rules::GameSpec,
@@ -64,7 +64,8 @@ pub(in crate::cli) struct Arguments {
     /// Games at the same time
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     concurrency: u16,
-    /// Move lists, fens or Gomocup offsets, one a line [default: generated from the seed]
+    /// Move lists, fens or Gomocup offsets, one a line [default: generated from the seed, or the
+    /// empty board under an opening rule]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// Generates the openings, or shuffles those of a file; 0 keeps the file's order
@@ -76,6 +77,16 @@ pub(in crate::cli) struct Arguments {
     /// The kind of Elo in the bounds of --sprt [default: normalized]
     #[arg(long, value_name = "MODEL", requires = "sprt")]
     sprt_model: Option<Model>,
+    /// Call a game drawn once it has this many plies, those of its opening included
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    max_plies: Option<u32>,
+    /// Call a game won once both engines, in their last MOVES moves each, have given one player
+    /// a lead of SCORE or more; not before PLIES plies
+    #[arg(long, value_name = "SCORE,MOVES[,PLIES]")]
+    adjudicate_win: Option<Agreement>,
+    /// Call a game drawn likewise, once their scores are within SCORE of 0
+    #[arg(long, value_name = "SCORE,MOVES[,PLIES]")]
+    adjudicate_draw: Option<Agreement>,
     /// Play only share I of N, from 1; `report` merges the journals
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -89,7 +100,7 @@ pub(in crate::cli) struct Arguments {
     outputs: Outputs,
 }
 
-pub(super) fn run(arguments: Arguments) -> Result<ExitCode> {
+pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let entrants = arguments.entrants()?;
     let (openings, warning) = match &arguments.openings {
         Some(path) => Openings::from_file(path, arguments.game, arguments.seed)?,
@@ -167,14 +178,20 @@ impl Arguments {
                 "proto={} cannot start from a fen; give the openings as moves",
                 config.proto.name()
             );
+            openings.check_steps(config.proto)?;
+        }
+        if let Some(win) = self.adjudicate_win {
+            ensure!(
+                win.score > self.adjudicate_draw.map_or(0, |draw| draw.score),
+                "the score of --adjudicate-win must be above 0, and above that of --adjudicate-draw"
+            );
         }
         let usual_games = match self.engine.is_empty() {
             true => DEMONSTRATION_GAMES,
             false => DEFAULT_GAMES,
         };
         let model = self.sprt_model.unwrap_or_default();
-        Ok(Settings {
-            format: FORMAT,
+        let settings = Settings {
             game: self.game.to_string(),
             engines: entrants.iter().map(|it| it.config.clone()).collect(),
             games: (self.games.map(u64::from)).or(self.sprt.is_none().then_some(usual_games)),
@@ -183,7 +200,14 @@ impl Arguments {
             openings: openings.identity(),
             sprt: self.sprt.map(|test| Sprt { model, ..test }),
             shard: self.shard,
-        })
+            adjudication: Adjudication {
+                max_plies: self.max_plies,
+                win: self.adjudicate_win,
+                draw: self.adjudicate_draw,
+            },
+            ..Settings::default()
+        };
+        Ok(settings.versioned())
     }
 }
 
@@ -193,6 +217,11 @@ fn warnings(settings: &Settings, openings: &Openings) -> Vec<String> {
         let (name, proto) = (quoted(&engine.name), engine.proto.name());
         let unspoken = engine.unspoken_limits().into_iter();
         warnings.extend(unspoken.map(|key| format!("proto={proto} cannot tell {name} its {key}")));
+        if settings.adjudication.needs_scores() && !engine.proto.gives_scores() {
+            warnings.push(format!(
+                "proto={proto} has no scores, so no game of {name} is adjudicated by them"
+            ));
+        }
     }
     if settings.games.is_some_and(|games| games % 2 == 1) {
         warnings.push("--games is odd, so the last opening is played with one colour only".into());

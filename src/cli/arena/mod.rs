@@ -15,7 +15,7 @@ use anyhow::{Context, Result};
 pub(super) enum Command {
     /// Play a match, a tournament or an SPRT between engines
     #[command(after_help = matches::HELP)]
-    Match(matches::Arguments),
+    Match(Box<matches::Arguments>),
     /// Sum up the journals of matches as text, JSON, a web page or game records
     #[command(after_help = report::HELP)]
     Report(report::Arguments),
@@ -26,7 +26,7 @@ pub(super) enum Command {
 
 pub(super) fn run(command: Command) -> Result<ExitCode> {
     match command {
-        Command::Match(arguments) => matches::run(arguments),
+        Command::Match(arguments) => matches::run(&arguments),
         Command::Report(arguments) => report::run(&arguments).map(|()| ExitCode::SUCCESS),
         Command::Openings(arguments) => openings::run(&arguments).map(|()| ExitCode::SUCCESS),
     }

@@ -31,15 +31,17 @@ pub(in crate::cli) struct Arguments {
     /// How many openings to write
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
     count: u32,
-    /// Moves in each opening [default: 5 in Gomoku, 8 in Reversi, 4 in Cheng San Qi]
+    /// Moves in each opening [default: 5 in Gomoku, 8 in Reversi, 4 in Cheng San Qi]. Under an
+    /// opening rule only stones count, and its steps are played to their end
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=40))]
     plies: Option<u8>,
     /// Random openings to judge for each one that is kept
     #[arg(long, value_name = "N", default_value_t = 12, value_parser = value_parser!(u16).range(1..))]
     candidates: u16,
     /// The engine that judges them, with the keys of `match --engine`
-    #[arg(long, value_name = "KEYS", default_value = DEFAULT_JUDGE)]
-    engine: String,
+    /// [default: nodes=5000 option.Hash=8]
+    #[arg(long, value_name = "KEYS")]
+    engine: Option<String>,
     /// Times to judge the most even ones, each 8 times longer or 2 plies deeper than the last
     /// [default: 3, or 1 with --engine]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=8))]
@@ -54,14 +56,15 @@ pub(in crate::cli) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
     check_apart(arguments.out.as_slice(), &[], None)?;
-    let judges = Entrant::all(&[], std::slice::from_ref(&arguments.engine), arguments.game)?;
+    let (judge, rounds) = match &arguments.engine {
+        Some(keys) => (keys.as_str(), 1),
+        None => (DEFAULT_JUDGE, DEFAULT_JUDGES_ROUNDS),
+    };
+    let judges = Entrant::all(&[], &[judge.into()], arguments.game)?;
     let order = BookOrder {
         count: arguments.count as usize,
         candidates: arguments.candidates.into(),
-        rounds: arguments.rounds.unwrap_or(match arguments.engine.as_str() {
-            DEFAULT_JUDGE => DEFAULT_JUDGES_ROUNDS,
-            _ => 1,
-        }),
+        rounds: arguments.rounds.unwrap_or(rounds),
         plies: arguments.plies.map(usize::from),
         seed: arguments.seed,
     };

@@ -4,7 +4,10 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::{arena::Report, record::output::check_replaceable};
+use crate::{
+    arena::Report,
+    record::output::{check_folder, check_replaceable},
+};
 
 pub(super) const HELP: &str = "Examples:
   tristone report run.jsonl
@@ -78,11 +81,8 @@ pub(super) fn check_apart(
         whole.canonicalize().ok().or_else(in_folder)
     };
     for (index, path) in written.iter().enumerate() {
+        check_folder(path)?;
         let (target, path) = (real(path), path.display());
-        ensure!(
-            target.is_some(),
-            "cannot write {path}: its folder does not exist"
-        );
         let mut others = read.iter().chain(written[..index].iter().copied());
         ensure!(
             others.all(|other| real(other) != target),
