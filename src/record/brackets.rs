@@ -24,13 +24,17 @@ pub(super) enum Item<'a> {
     Property(Key, &'a str),
 }
 
-/// The text of one game, whose syntax is sound.
 #[derive(Clone, Copy)]
-pub(super) struct Game<'a>(&'a str);
+pub(super) struct Game<'a> {
+    /// Its syntax is sound.
+    text: &'a str,
+    /// What stands between its end and the next game.
+    after: &'a str,
+}
 
 impl<'a> Game<'a> {
     pub fn items(self) -> impl Iterator<Item = Item<'a>> {
-        let (mut rest, mut key) = (self.0, None);
+        let (mut rest, mut key) = (self.text, None);
         std::iter::from_fn(move || (!rest.is_empty()).then(|| item(&mut rest, &mut key).ok())?)
     }
 
@@ -41,6 +45,13 @@ impl<'a> Game<'a> {
             Item::Property(key, value) => Some((key, value.trim())),
             _ => None,
         })
+    }
+
+    /// Any text after the game but padding and GGF's count of the next.
+    pub fn stray_text(self) -> Option<&'a str> {
+        let is_padding = |it: char| it.is_whitespace() || it.is_control();
+        let text = self.after.trim_matches(is_padding);
+        (!text.bytes().all(|it| it.is_ascii_digit())).then_some(text)
     }
 
     pub fn get(self, key: &str) -> Option<&'a str> {
@@ -155,7 +166,10 @@ pub(super) fn games(text: &str) -> impl Iterator<Item = Result<Game<'_>>> {
         let start = &rest[opening(rest)?..];
         rest = start;
         Some(match skip_game(&mut rest) {
-            Ok(()) => Ok(Game(&start[..start.len() - rest.len()])),
+            Ok(()) => Ok(Game {
+                text: &start[..start.len() - rest.len()],
+                after: &rest[..opening(rest).unwrap_or(rest.len())],
+            }),
             Err(error) => {
                 let read = &text[..text.len() - std::mem::take(&mut rest).len()];
                 Err(error.at(format_args!("line {}", read.matches('\n').count() + 1)))

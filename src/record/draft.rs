@@ -6,7 +6,7 @@ use super::{
     tree::{NodeId, Tree},
 };
 use crate::{
-    error::{Error, Result},
+    error::{Error, Result, quoted},
     rules::{GameSpec, Move, Side, gomoku::Rule},
 };
 
@@ -155,6 +155,13 @@ pub(super) fn rule_named_in(text: &str) -> Option<Rule> {
     let named = (NAMES.iter()).find(|it| it.1.iter().any(|name| text.contains(name)));
     let mut words = text.split(|it: char| !it.is_alphabetic());
     (named.map(|it| it.0)).or(words.any(|it| it == "rif").then_some(Rule::Renju))
+}
+
+/// The value of `key`: `15`, `15:15` or `15x15`.
+pub(super) fn parse_size(key: &str, value: &str) -> Result<u8> {
+    let (columns, rows) = value.split_once([':', 'x', 'X']).unwrap_or((value, value));
+    let size = columns.parse().ok().filter(|_| columns == rows);
+    size.ok_or_else(|| Error::File(format!("{key} {} is not a square board", quoted(value))))
 }
 
 pub(super) fn check_depth(depth: usize) -> Result<()> {

@@ -3,8 +3,14 @@
 use std::iter::once;
 
 use super::{
-    Record, brackets, draft::Drafts, ggf, list, native, output::unfit, pgn, psq, rif, sgf,
-    text::Line, yixin,
+    Record, brackets,
+    draft::{Draft, Drafts},
+    ggf, list, native,
+    output::unfit,
+    pgn, psq, rif, sgf,
+    text::Line,
+    tree::ROOT,
+    yixin,
 };
 use crate::{
     error::{Error, Result, quoted},
@@ -114,10 +120,7 @@ impl Text {
         match self {
             Text::Writable(Format::Native) => Box::new(native::read(text)),
             Text::Writable(Format::Sgf | Format::Ggf) => {
-                Box::new(brackets::games(text).map(|game| match game? {
-                    game if ggf::is_ggf(game) => ggf::read(game),
-                    game => sgf::read(game),
-                }))
+                Box::new(brackets::games(text).map(|game| read_bracketed(game?)))
             }
             Text::Writable(Format::Pgn) => Box::new(pgn::read(text)),
             Text::Writable(Format::Psq) => Box::new(once(psq::read(text))),
@@ -126,4 +129,18 @@ impl Text {
             Text::Yixin => Box::new(once(yixin::read(text))),
         }
     }
+}
+
+fn read_bracketed(game: brackets::Game) -> Result<Draft> {
+    let mut draft = match ggf::is_ggf(game) {
+        true => ggf::read(game)?,
+        false => sgf::read(game)?,
+    };
+    // It may be a remark, or the moves that a stray `)` has cut off.
+    if let Some(text) = game.stray_text() {
+        draft.tree[ROOT].annotate().add_comment(text);
+        let note = format!("{} after the game is read as a comment", quoted(text));
+        draft.notes.push(note);
+    }
+    Ok(draft)
 }

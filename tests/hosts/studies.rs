@@ -87,9 +87,12 @@ fn play_in_a_study_becomes_its_main_line_and_a_walk_changes_nothing() {
 
 #[test]
 fn saving_one_game_keeps_the_others_of_its_file_or_is_refused() {
-    let folder = Folder::with("a.sgf", format!("{STUDY}(;GM[4];B[aa])(;GM[2]C[Last])"));
+    let folder = Folder::with(
+        "a.sgf",
+        format!("{STUDY}(;GM[4];B[aa])(;GM[2]C[Last])\nThe end"),
+    );
     folder.script("load a.sgf game 2\nmove h8\nsave a.sgf\n");
-    folder.assert_holds("a.sgf", &["C[Solid]", ";B[aa];W[hh])", "C[Last]"]);
+    folder.assert_holds("a.sgf", &["C[Solid]", ";B[aa];W[hh])", "C[Last\nThe end]"]);
     let library = include_bytes!("../fixtures/reported/line.lib");
     for (name, contents, cause) in [
         (

@@ -3,7 +3,7 @@
 use crate::{
     error::{Error, Result},
     record::{
-        draft::{Declared, Draft, rule_named_in},
+        draft::{Declared, Draft, parse_size, rule_named_in},
         setup::with_counts,
         tags::RULES,
     },
@@ -57,7 +57,10 @@ pub(super) fn declare(draft: &mut Draft) -> Result<Dialect> {
     draft.names = COLOURS.map(|it| tags.take(it).unwrap_or_default());
     draft.names_go_by_colour = true;
     draft.current_ply = tags.take(CURRENT_PLY).and_then(|it| it.parse().ok());
-    draft.size = tags.take(SIZE).and_then(|it| it.parse().ok());
+    draft.size = tags
+        .take(SIZE)
+        .map(|it| parse_size(SIZE, &it))
+        .transpose()?;
     // Play would make these two wrong.
     let _ = [SET_UP, "PlyCount"].map(|it| tags.take(it));
     let (fen, rules, variant) = (tags.take(FEN), tags.take(RULES), tags.take(VARIANT));

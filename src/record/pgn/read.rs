@@ -28,6 +28,8 @@ struct Reader {
     /// Whether the open variation has no node yet.
     is_fresh: bool,
     has_event: bool,
+    /// Whether the result has come after the moves.
+    has_ended: bool,
 }
 
 pub(in crate::record) fn read(text: &str) -> impl Iterator<Item = Result<Draft>> {
@@ -52,10 +54,15 @@ pub(in crate::record) fn read(text: &str) -> impl Iterator<Item = Result<Draft>>
 }
 
 impl Reader {
-    /// A game without moves is followed at once by the next one's first tag.
+    /// A game without moves is followed at once by the next one's first tag, and a game without
+    /// tags begins with its first move's number.
     fn ends_at(&self, token: &Result<Token>) -> bool {
         let repeats = |key: &str| self.has_event && key.eq_ignore_ascii_case(EVENT);
-        matches!(token, Ok(Token::Tag(key, _)) if self.dialect.is_some() || repeats(key))
+        match token {
+            Ok(Token::Tag(key, _)) => self.dialect.is_some() || repeats(key),
+            Ok(Token::Word(word)) => self.has_ended && word.starts_with("1."),
+            _ => false,
+        }
     }
 
     fn dialect(&mut self) -> Result<Dialect> {
@@ -136,6 +143,7 @@ impl Reader {
                 }
             }
         } else if is_result {
+            self.has_ended |= self.forks.is_empty();
             if self.forks.is_empty() && self.draft.tags.get(RESULT).is_none() {
                 self.draft.tags.add(RESULT, word);
             }

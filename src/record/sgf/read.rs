@@ -9,7 +9,7 @@ use crate::{
     record::{
         Mark,
         brackets::{Game, Item, side_of, unescaped},
-        draft::{Declared, Draft},
+        draft::{Declared, Draft, parse_size},
         tags::{RESULT, TERMINATION},
         tree::{NodeId, ROOT},
     },
@@ -51,7 +51,7 @@ pub(in crate::record) fn read(game: Game) -> Result<Draft> {
 }
 
 fn declare(game: Game, draft: &mut Draft) -> Result<()> {
-    draft.size = game.get("SZ").map(parse_size).transpose()?;
+    draft.size = game.get("SZ").map(|it| parse_size("SZ", it)).transpose()?;
     draft.current_ply = game.get(CURRENT_PLY).and_then(|it| it.parse().ok());
     draft.game = match (game.get("GM"), draft.size) {
         (Some("2"), None | Some(8)) => Declared::Exactly(GameSpec::Reversi),
@@ -75,12 +75,6 @@ fn declare(game: Game, draft: &mut Draft) -> Result<()> {
         Some((name, Err(_))) => draft.name_rule(&unescaped(name)),
     }
     Ok(())
-}
-
-fn parse_size(value: &str) -> Result<u8> {
-    let (columns, rows) = value.split_once(':').unwrap_or((value, value));
-    let size = columns.parse().ok().filter(|_| columns == rows);
-    size.ok_or_else(|| Error::File(format!("SZ {} is not a square board", quoted(value))))
 }
 
 impl Reader {
@@ -206,8 +200,10 @@ impl Reader {
         if !self.has_left_main_line {
             return Err(error);
         }
+        self.draft.annotate().add_comment(&error.to_string());
         if self.draft.notes.is_empty() {
-            (self.draft.notes).push(format!("a variation loses what cannot be read: {error}"));
+            let note = format!("what cannot be read in a variation becomes a comment: {error}");
+            self.draft.notes.push(note);
         }
         Ok(())
     }

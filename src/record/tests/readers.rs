@@ -29,6 +29,7 @@ fn each_format_is_read_as_its_writers_mean_it() {
         ("Piskvorky 9x9, 11:11, 0\n1,1,0\n5,9,12\na\nb\n-1\n1,Renju_2", "gomoku", "gomoku rule renju size 9", "a9 e1"),
         ("2 (;GM[Othello]TY[s8r18]B[f5//2.4]W[D6/-1.5];)", "gomoku", "reversi", "f5 d6"),
         ("[Event \"x\"]\n1. F5 {a\n(b} D6! (1... F6) $2 2. C3 *", "gomoku", "reversi", "f5 d6 c3"),
+        ("[Variant \"Renju\"][Size \"20x20\"]\n1. h8 i9 1-0\n\n1. h7 i7 0-1", "gomoku", "gomoku rule renju size 20", "h8 i9"),
         ("f5d6c3 -4", "gomoku", "reversi", "f5 d6 c3"),
         ("f5d6", "gomoku", freestyle, "f5 d6"),
         ("h8i9j10", "reversi", freestyle, "h8 i9 j10"),
@@ -74,6 +75,7 @@ fn an_error_names_the_line_or_the_move() {
         ("hh8 i9 j10\nh8 i9 j10", 1, "line 1: 'hh8' is not a move"),
         ("1. h8 i9\n4. j10", 1, "line 2: the move number 4 does not follow 1"),
         ("[Event \"x\"]\n1. f5 {open", 1, "line 2: a comment is not closed"),
+        ("[Variant \"Gomoku\"][Size \"15x20\"]\n1. h8", 1, "Size '15x20' is not a square board"),
         ("15\n15\n2\n7 7", 1, "cut short after 1 of 2 moves"),
         ("<?xml version=\"1.0\"?><database><games>", 1, "faulty XML"),
         ("<?xml version=\"1.0\"?><!DOCTYPE d [<!ENTITY a \"h8\">]><d>&a;</d>", 1, "defines entities"),
@@ -146,6 +148,11 @@ fn every_guess_and_omission_gets_a_note() {
             "h8 i9 j10\ng7 h9 h10",
             "gomoku",
             "line 2 is read as the next game",
+        ),
+        (
+            "(;GM[4];B[hh]);W[ii])",
+            "gomoku",
+            "';W[ii])' after the game",
         ),
         ("(;GM[4];B[hh];W[];B[aa])", "gomoku", "move 2 (pass)"),
         (
