@@ -56,7 +56,8 @@ pub(crate) fn decode(bytes: &[u8]) -> (String, Option<String>) {
     let declared = if is_unicode {
         Some(UTF_8)
     } else {
-        declared_encoding(bytes)
+        // Some converters write `CA[UTF-8]` above text that they have not converted.
+        declared_encoding(bytes).filter(|&it| it != UTF_8)
     };
     let (encoding, guess) = declared.map_or_else(|| detect(bytes), |it| (it, None));
     let (text, encoding, has_faults) = encoding.decode(bytes);
@@ -83,7 +84,7 @@ pub(super) fn detect(bytes: &[u8]) -> (&'static Encoding, Option<String>) {
         guess
     };
     let name = encoding.name();
-    let note = || format!("the file names no encoding, so it is read as {name}");
+    let note = || format!("the text is not UTF-8, so it is read as {name}");
     (encoding, (encoding != UTF_8).then(note))
 }
 
@@ -189,10 +190,11 @@ mod tests {
             assert_eq!(decode(&bytes), ("PB[黑方]\nh8 i9\n".into(), None));
         }
         assert_eq!(decode(b"CA[Big5]\xb6\xc2"), ("CA[Big5]黑".into(), None));
-        let (_, note) = decode(b"CA[UTF-8]PB[M\xfcller]");
-        assert_eq!(note.unwrap(), "bytes that are not UTF-8 are lost");
+        let (_, note) = decode(b"CA[Big5]PB[\xff]");
+        assert_eq!(note.unwrap(), "bytes that are not Big5 are lost");
         for (encoding, text) in [
             (GBK, "PB[黑方]"),
+            (GBK, "CA[UTF-8]LB[hh:天元]LB[ih:直]"),
             (GBK, "PB[王五]PW[李四]C[好棋]"),
             (GBK, "[Black \"曹冬\"]\n[White \"梅凡\"]"),
             (SHIFT_JIS, "PB[先手]PW[後手]C[よい手です]"),

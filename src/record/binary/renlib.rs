@@ -71,7 +71,8 @@ pub(in crate::record) fn read(bytes: &[u8]) -> Result<Draft> {
     }
     let notes = &mut reader.draft.notes;
     if !forks.is_empty() {
-        notes.push("the library is cut short, and some variations are missing".into());
+        // RenLib also leaves such flags in a single line that it saves from a larger tree.
+        notes.push("variations that the library announces are missing; it may be cut short".into());
     } else if let left @ 1.. = reader.pairs.as_flattened().len() {
         notes.push(format!(
             "{left} bytes after the end of the tree are left out"
