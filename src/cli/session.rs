@@ -23,6 +23,9 @@ pub(super) struct Args {
     /// End with exit code 1 at the first error
     #[arg(long)]
     strict: bool,
+    /// Yixin-Board for Windows passes this to every engine. Our output is UTF-8 anyway.
+    #[arg(long = "force-utf8", hide = true)]
+    _force_utf8: bool,
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {

@@ -9,8 +9,9 @@ use std::{
 
 use super::{Exit, Flow, Message, input::InputLine};
 use crate::{
-    engine::Engine,
+    engine::{Engine, Setting},
     error::Result,
+    rules::Position,
     search::{Event, Limits, Line, StopToken},
 };
 
@@ -89,17 +90,22 @@ impl Link {
         self.interrupts_queued > 0
     }
 
-    /// Searches the engine's position, and shows each new line to `report`. The inner error is
-    /// the engine's refusal.
+    /// Searches for so many `lines`, and shows each new one to `report`. The inner error is the
+    /// engine's refusal.
     pub fn search(
         &mut self,
         dialect: &dyn Dialect,
+        position: &Position,
+        lines: usize,
         limits: &Limits,
         report: impl Fn(&Line) -> std::io::Result<()>,
     ) -> Result<Result<Line>, Exit> {
         let (stop, sender) = (StopToken::new(), self.sender.clone());
         let forward = move |event| drop(sender.send(Message::Search(event)));
-        if let Err(refusal) = self.engine.go(limits, stop.clone(), forward) {
+        self.engine.position_mut().clone_from(position);
+        let prepared = self.engine.apply(Setting::MultiPv(lines));
+        if let Err(refusal) = prepared.and_then(|()| self.engine.go(limits, stop.clone(), forward))
+        {
             return Ok(Err(refusal));
         }
         loop {

@@ -9,7 +9,6 @@ use super::{
     scores::discs,
 };
 use crate::{
-    engine::Setting,
     error::{Error, Result},
     record::ggf::{GameClock, TimedMove, read_with_clocks},
     rules::{GameSpec, Move, Passes, Position, Side},
@@ -128,13 +127,10 @@ impl Nboard {
 
     /// `None` if there is nothing to search, which the status line then says.
     fn search(&self, link: &mut Link, lines: usize, limits: &Limits) -> Result<Option<Line>, Exit> {
-        let prepared = self.position.clone().and_then(|position| {
-            *link.engine.position_mut() = position;
-            link.engine.apply(Setting::MultiPv(lines))
-        });
-        let best = match prepared {
-            Ok(()) => link.search(self, limits, |line| say(&search_line(line)))?,
-            Err(error) => Err(error),
+        let report = |line: &Line| say(&search_line(line));
+        let best = match &self.position {
+            Ok(position) => link.search(self, position, lines, limits, report)?,
+            Err(error) => Err(error.clone()),
         };
         match &best {
             Ok(Line { effort, .. }) => {
@@ -151,14 +147,12 @@ impl Nboard {
 
     /// Scores each position of the game, the last one first. NBoard's graph is Black's view.
     fn analyze(&self, link: &mut Link) -> Flow {
-        let prepared = link.engine.apply(Setting::MultiPv(1));
-        let mut position = match prepared.and(self.position.clone()) {
+        let mut position = match self.position.clone() {
             Ok(position) => position,
             Err(error) => return Ok(complain(&error)?),
         };
         loop {
-            *link.engine.position_mut() = position.clone();
-            let score = match link.search(self, &self.depth_limit(), |_| Ok(()))? {
+            let score = match link.search(self, &position, 1, &self.depth_limit(), |_| Ok(()))? {
                 _ if link.is_interrupted() => break,
                 Ok(best) if position.turn() == Side::P1 => discs(best.score),
                 // A negated zero would print with its sign.

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayString;
 
-use crate::rules::{Point, Side};
+use crate::rules::{Colour, Point, Side};
 
 /// A judgement of a move. The numbers are PGN's glyphs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub(super) type Key = ArrayString<8>;
 /// Stones that SGF puts on the board, or takes off it, between moves.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Edit {
-    pub stones: Vec<(Point, Option<Side>)>,
+    pub stones: Vec<(Point, Option<Colour>)>,
     pub turn: Option<Side>,
 }
 

@@ -143,7 +143,8 @@ impl Draft {
 /// Renju's opening rules all lead to the same game.
 pub(super) fn rule_named_in(text: &str) -> Option<Rule> {
     #[rustfmt::skip]
-    const NAMES: [(Rule, &[&str]); 3] = [
+    const NAMES: [(Rule, &[&str]); 4] = [
+        (Rule::Caro6, &["caro6"]),
         (Rule::Freestyle, &["freestyle", "free-style", "free style", "fastgame", "无禁", "無禁"]),
         (Rule::Renju, &[
             "renju", "yamaguchi", "soosyrv", "soosorv", "soosõrv", "taraguchi", "tarannikov",
@@ -153,8 +154,15 @@ pub(super) fn rule_named_in(text: &str) -> Option<Rule> {
     ];
     let text = text.to_lowercase();
     let named = (NAMES.iter()).find(|it| it.1.iter().any(|name| text.contains(name)));
-    let mut words = text.split(|it: char| !it.is_alphabetic());
-    (named.map(|it| it.0)).or(words.any(|it| it == "rif").then_some(Rule::Renju))
+    // These two are also parts of other words. Caro is often called standard, or free.
+    let has_word = |word| {
+        text.split(|it: char| !it.is_alphabetic())
+            .any(|it| it == word)
+    };
+    match named.map(|it| it.0) {
+        named if named != Some(Rule::Caro6) && has_word("caro") => Some(Rule::Caro),
+        named => named.or(has_word("rif").then_some(Rule::Renju)),
+    }
 }
 
 /// The value of `key`: `15`, `15:15` or `15x15`.

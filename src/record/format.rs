@@ -4,6 +4,7 @@ use std::iter::once;
 
 use super::{
     Record, brackets,
+    colours::by_colour,
     draft::{Draft, Drafts},
     ggf, list, native,
     output::unfit,
@@ -53,9 +54,18 @@ impl Format {
         matches!(self, Format::Native | Format::Sgf | Format::Pgn)
     }
 
+    /// Whether it has an opening rule's decisions and offers.
+    pub fn holds_openings(self) -> bool {
+        matches!(self, Format::Native | Format::List)
+    }
+
     pub fn write(self, records: &[Record]) -> Result<String> {
         let each = |write: fn(&Record) -> Result<String>, gap: &str| {
-            let games: Result<Vec<String>> = records.iter().map(write).collect();
+            let game = |record| match self.holds_openings() {
+                true => write(record),
+                false => write(&*by_colour(record)?),
+            };
+            let games: Result<Vec<String>> = records.iter().map(game).collect();
             Ok(games?.join(gap) + "\n")
         };
         match self {

@@ -10,7 +10,17 @@ use super::{
     setup::first_position,
     text::decode,
 };
-use crate::rules::GameSpec;
+
+/// What a file may leave open.
+const CURRENT_GAMES: [&str; 7] = [
+    "gomoku",
+    "reversi",
+    "chengsan",
+    "gomoku rule caro opening swap2",
+    "gomoku rule renju opening soosyrv8",
+    "gomoku rule caro6 size 9 opening taraguchi10",
+    "gomoku rule renju",
+];
 
 /// Reads the first games of `bytes` with the reader for an extension, and checks those that load.
 /// With `any`, the content chooses the reader.
@@ -30,7 +40,9 @@ pub fn check_reader(reader: &str, bytes: &[u8]) {
         Some(content) => Ok(Archive::new(Path::new(reader), content)),
         None => Archive::of_bytes(bytes.into(), Path::new(reader)),
     };
-    let current = GameSpec::ALL[bytes.len() % GameSpec::ALL.len()];
+    let current = CURRENT_GAMES[bytes.len() % CURRENT_GAMES.len()]
+        .parse()
+        .unwrap();
     for archive in archive.iter() {
         archive.games(current).take(4).flatten().for_each(check);
     }

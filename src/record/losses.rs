@@ -41,7 +41,7 @@ pub(super) fn losses<'a>(
 }
 
 /// Each part that a record may have, and whether this one loses it.
-fn parts_of(record: &Record, format: Format) -> [(&'static str, bool); 9] {
+fn parts_of(record: &Record, format: Format) -> [(&'static str, bool); 10] {
     let (tree, is_flat) = (&record.tree, !format.holds_trees());
     let annotations = || tree.nodes().iter().map(|it| it.annotation());
     let undone = record.position.undone_moves();
@@ -75,6 +75,10 @@ fn parts_of(record: &Record, format: Format) -> [(&'static str, bool); 9] {
         (
             "the later moves",
             is_flat && tree.moves_after(record.current).next().is_some(),
+        ),
+        (
+            "the opening rule and its decisions",
+            !format.holds_openings() && record.position.spec().opening().is_some(),
         ),
         ("the moves to redo", !keeps_undone),
         (

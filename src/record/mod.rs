@@ -7,6 +7,7 @@ mod annotation;
 mod archive;
 mod binary;
 mod brackets;
+mod colours;
 mod draft;
 mod format;
 pub(crate) mod ggf;

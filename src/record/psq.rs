@@ -12,7 +12,6 @@ use super::{
     Record,
     draft::{Draft, Tolerance, rule_named_in},
     output::unfit,
-    setup::is_set_up,
     tags::{EVENT, RESULT},
     text::{Line, one_line},
     verdict::{Style, Verdict},
@@ -54,7 +53,7 @@ pub(super) fn write(record: &Record) -> Result<String> {
     let GameSpec::Gomoku { rule, size, .. } = position.spec() else {
         return Err(unfit(".psq", "only Gomoku"));
     };
-    if is_set_up(position) {
+    if position.is_set_up() {
         return Err(unfit(".psq", "no set-up position"));
     }
     let time = |&id: &_| {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result, quoted},
-    rules::{GameSpec, Move, Position, Side},
+    rules::{Colour, GameSpec, Move, Position, Side},
 };
 
 /// Each one rebuilds a board, which costs as much as hundreds of moves.
@@ -156,7 +156,8 @@ impl Replay {
         let error = self.at_line(id, error);
         let is_last = self.draft.tree.moves_after(id).all(|it| it == Move::PASS);
         let mut forbidden = position.forbidden_points().into_iter();
-        let is_foul = position.turn() == Side::P1 && forbidden.any(|it| Some(it.0) == written.to);
+        let is_foul = position.turn() == position.player(Colour::Black)
+            && forbidden.any(|it| Some(it.0) == written.to);
         let is_tolerated = match self.draft.tolerance {
             Tolerance::None => is_last && is_foul,
             Tolerance::LastMove => is_last,
@@ -255,13 +256,13 @@ fn edited(position: &Position, edit: &Edit, next_mover: Option<Side>) -> Result<
         setup.put(point, owner)?;
     }
     setup.turn = match edit.turn {
-        Some(turn) => turn,
+        Some(turn) => turn.first_colour(),
         None if position.spec() == GameSpec::Reversi => setup.turn,
         None => setup.turn_by_count(),
     };
     let edited = setup.position()?;
     // The next move shows whose turn it is, unless a pass was left out before it.
-    match next_mover {
+    match next_mover.map(Side::first_colour) {
         Some(mover) if mover != setup.turn && !edited.must_pass() => {
             setup.turn = mover;
             setup.position()

@@ -107,7 +107,9 @@ fn readings(draft: &Draft, current: GameSpec) -> Result<Vec<Reading>> {
             let moves: Vec<Move> = draft.tree.moves_after(ROOT).collect();
             match guess_game(&moves, draft.game, current) {
                 GameSpec::Chengsan { .. } => mills(),
-                GameSpec::Gomoku { .. } => vec![gomoku(size)?],
+                spec @ GameSpec::Gomoku { .. } if size.is_some() || spec.opening().is_none() => {
+                    vec![gomoku(size)?]
+                }
                 spec => vec![reading(spec)],
             }
         }
@@ -120,6 +122,9 @@ fn guess_note(draft: &Draft, spec: GameSpec, current: GameSpec) -> Option<String
     let doubt = match (draft.game, &draft.strange_rule) {
         (Declared::Exactly(_), _) => return None,
         (_, Some(name)) => format!("the rule {} is unknown", quoted(name)),
+        _ if is_current && spec.opening() != current.opening() => {
+            "the file holds no decisions of an opening".into()
+        }
         (Declared::Gomoku | Declared::GomokuOrGo(_), _) if !is_current => {
             let missing = [
                 (draft.rule.is_none(), "rule"),
@@ -139,7 +144,7 @@ fn guess_note(draft: &Draft, spec: GameSpec, current: GameSpec) -> Option<String
     Some(format!("{doubt}, so it is read as {spec}"))
 }
 
-/// Gomoku with the given settings, and the current ones for the rest.
+/// Gomoku with no opening rule, the given settings, and the current ones for the rest.
 fn gomoku_like(
     current: GameSpec,
     rule: Option<gomoku::Rule>,
@@ -148,7 +153,11 @@ fn gomoku_like(
     let rule = rule.map(|it| format!("rule {}", it.name()));
     let size = size.map(|it| format!("size {it}"));
     let (rule, size) = (rule.unwrap_or_default(), size.unwrap_or_default());
-    format!("{} {rule} {size}", or_current(GameSpec::GOMOKU, current)).parse()
+    format!(
+        "{} {rule} {size} opening none",
+        or_current(GameSpec::GOMOKU, current)
+    )
+    .parse()
 }
 
 /// A game with its default settings, or with the current ones if it is the current game.
@@ -175,6 +184,10 @@ pub(super) fn guess_game(moves: &[Move], declared: Declared, current: GameSpec) 
     let opens = |spec, length: usize| moves.get(..length).is_some_and(|it| is_legal(spec, it));
     if let Declared::Exactly(spec) = declared {
         spec
+    } else if current.opening().is_some()
+        && (moves.iter().any(|it| it.decision.is_some()) || is_legal(current, moves))
+    {
+        current
     } else if declared == Declared::ReversiStyle && is_legal(reversi, moves) {
         reversi
     } else if moves.iter().any(|it| it.from.or(it.takes).is_some()) {
@@ -190,7 +203,7 @@ pub(super) fn guess_game(moves: &[Move], declared: Declared, current: GameSpec) 
     } else if current == reversi && (opens(reversi, 1) || stays_on(reversi)) {
         current
     } else {
-        or_current(GameSpec::GOMOKU, current)
+        gomoku_like(current, None, None).unwrap_or(GameSpec::GOMOKU)
     }
 }
 

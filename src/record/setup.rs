@@ -4,56 +4,60 @@ use std::collections::BTreeMap;
 
 use crate::{
     error::{Error, Result},
-    rules::{Cell, GameSpec, Point, Position, Side},
+    rules::{Cell, Colour, GameSpec, Point, Position},
 };
 
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {
     spec: GameSpec,
-    stones: BTreeMap<Point, Side>,
-    pub turn: Side,
+    stones: BTreeMap<Point, Colour>,
+    pub turn: Colour,
 }
 
 impl Setup {
     /// The stones that stand in `position`.
     pub fn of(position: &Position) -> Setup {
         let owned = |point| match position.cell(point)? {
-            Cell::Piece(colour) => Some((point, colour.first_player())),
+            Cell::Piece(colour) => Some((point, colour)),
             _ => None,
         };
         let rows = rows_from_top(position.spec());
         Setup {
             spec: position.spec(),
             stones: rows.concat().into_iter().filter_map(owned).collect(),
-            turn: position.turn(),
+            turn: position.colour(position.turn()),
         }
     }
 
-    pub fn owner(&self, point: Point) -> Option<Side> {
+    pub fn owner(&self, point: Point) -> Option<Colour> {
         self.stones.get(&point).copied()
     }
 
     /// Puts a stone on a point, or clears the point.
-    pub fn put(&mut self, point: Point, owner: Option<Side>) -> Result<()> {
+    pub fn put(&mut self, point: Point, owner: Option<Colour>) -> Result<()> {
         if point.column.max(point.row) >= side_length(self.spec) {
             return Err(Error::BadPosition(format!("{point} is off the board")));
         }
         match owner {
-            Some(side) => self.stones.insert(point, side),
+            Some(colour) => self.stones.insert(point, colour),
             None => self.stones.remove(&point),
         };
         Ok(())
     }
 
     /// Whose turn it is if Black began and the sides took turns.
-    pub fn turn_by_count(&self) -> Side {
-        let black = self.stones.values().filter(|&&it| it == Side::P1).count();
-        Side::BOTH[usize::from(2 * black > self.stones.len())]
+    pub fn turn_by_count(&self) -> Colour {
+        let black = self
+            .stones
+            .values()
+            .filter(|&&it| it == Colour::Black)
+            .count();
+        Colour::BOTH[usize::from(2 * black > self.stones.len())]
     }
 
-    /// The rows from the top, with a symbol for `p1`, one for `p2` and one for an empty point.
+    /// The rows from the top, with a symbol for Black, one for White and one for an empty point.
     pub fn rows(&self, symbols: [&str; 3]) -> Vec<String> {
-        let symbol = |&point: &Point| symbols[self.owner(point).map_or(2, Side::index)];
+        let symbol = |&point: &Point| symbols[self.owner(point).map_or(2, Colour::index)];
         let rows = rows_from_top(self.spec).into_iter();
         rows.map(|row| row.iter().map(symbol).collect()).collect()
     }
@@ -61,11 +65,7 @@ impl Setup {
     pub fn position(&self) -> Result<Position> {
         let rows = self.rows(["x", "o", "."]);
         let rows: Vec<String> = rows.iter().map(|row| with_counts(row)).collect();
-        Position::start(self.spec).with_fen(&format!(
-            "{} {}",
-            rows.join("/"),
-            self.turn.first_colour().symbol()
-        ))
+        Position::start(self.spec).with_fen(&format!("{} {}", rows.join("/"), self.turn.symbol()))
     }
 }
 
@@ -104,9 +104,4 @@ pub(crate) fn first_position(position: &Position) -> Position {
     // Every move that was played can be undone.
     let _ = first.undo(position.ply());
     first
-}
-
-/// Whether the game began anywhere but at the usual start.
-pub(super) fn is_set_up(position: &Position) -> bool {
-    position.start_fen() != Position::start(position.spec()).fen()
 }

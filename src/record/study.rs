@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{
     annotation::Annotation,
-    setup::{first_position, is_set_up},
+    setup::first_position,
     tags::{RESULT, TERMINATION, Tags},
     text::one_line,
     tree::{NodeId, ROOT, Tree},
@@ -46,7 +46,7 @@ impl Record {
     pub fn new(position: &Position) -> Record {
         let first = first_position(position);
         let mut record = Record {
-            set_up: is_set_up(position).then(|| first.clone()),
+            set_up: position.is_set_up().then(|| first.clone()),
             position: first,
             names: Default::default(),
             tags: Tags::default(),

@@ -5,7 +5,7 @@ use nom::{
     branch::alt,
     bytes::complete::{is_a, tag},
     character::complete::{one_of, usize as number},
-    combinator::{all_consuming, map_opt, not, opt},
+    combinator::{all_consuming, map_opt, not, opt, verify},
     multi::many1,
     sequence::{preceded, terminated},
 };
@@ -34,13 +34,17 @@ pub(super) fn plain(letter: char) -> char {
     }
 }
 
-/// `None` if any of the word is something else.
-pub(super) fn pieces(word: &str) -> Option<Vec<Piece>> {
+/// `None` if any of the word is something else. With no opening rule, `swap` and `ten` are prose.
+pub(super) fn pieces(word: &str, has_opening: bool) -> Option<Vec<Piece>> {
     // One sign, so that `--` after a move is still a pass.
     let joint = opt(preceded(not(tag("--")), one_of("-_+./>→")));
     let piece = alt((
         terminated(number, is_a(".)")).map(Piece::Number),
-        terminated(one_move, joint).map(Piece::Move),
+        terminated(
+            verify(one_move, |it| has_opening || it.decision.is_none()),
+            joint,
+        )
+        .map(Piece::Move),
         map_opt(is_a("!?"), Mark::of_sign).map(Piece::Mark),
     ));
     let parsed: IResult<&str, _> = all_consuming(many1(piece)).parse(word);

@@ -240,7 +240,6 @@ impl Position {
     }
 
     /// The fifth stones on offer.
-    #[allow(dead_code)]
     pub(crate) fn offers(&self) -> Vec<Point> {
         match &self.history {
             AnyHistory::Contest(history) => history

@@ -71,10 +71,44 @@ pub(crate) fn rule_of_bits(bits: i64) -> Result<Rule> {
         1 => Ok(Rule::Standard),
         // Renju with the bit for exactly five, which it implies for Black.
         4 | 5 => Ok(Rule::Renju),
+        8 => Ok(Rule::Caro6),
+        9 => Ok(Rule::Caro),
         _ => Err(Error::BadArgument(format!(
-            "rule {bits} is not supported; the rules are 0 (freestyle), 1 (standard) and 4 (renju)"
+            "rule {bits} is not supported; the rules are 0 (freestyle), 1 (standard), 4 (renju), \
+             8 (caro6) and 9 (caro)"
         ))),
     }
+}
+
+/// A request for the engine's part in an opening rule. All but the first are Yixin-Board's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Question {
+    /// The number of stones says which step it is.
+    Swap2Board,
+    Swap2Stones,
+    Swap2Choice,
+    Swap2LastChoice,
+    SoosorvStones,
+    SoosorvChoice,
+    SoosorvFourth,
+    /// With the number of offers that White has declared.
+    SoosorvLastChoice(u8),
+    SoosorvOffers(u8),
+    SoosorvPick,
+}
+
+/// What the points up to the next `DONE` are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Listing {
+    /// Stones with their owners. `yxboard` asks for no move after them.
+    Board {
+        wants_move: bool,
+    },
+    /// Stones in playing order.
+    Opening(Question),
+    /// Points that the engine is not to play.
+    Block,
+    Unblock,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,10 +122,9 @@ pub(crate) enum Command {
     /// A stone of the engine's own, chosen by the host.
     Play(Coordinates),
     Takeback(Coordinates),
-    /// Opens a list of stones. `yxboard` asks for no move after it.
-    Board {
-        wants_move: bool,
-    },
+    List(Listing),
+    /// A question that comes with no list.
+    Ask(Question),
     /// A line of a list, with its owner's number if it has one.
     Stone(Coordinates, Option<u8>),
     Done,
@@ -104,6 +137,12 @@ pub(crate) enum Command {
     ClearHash,
     /// Search for this many best moves.
     Best(usize),
+    /// Search for so many stones that bring the score nearest to this one.
+    Balance {
+        stones: u8,
+        score: i32,
+    },
+    UnblockAll,
     /// One of Yixin-Board's questions about its database, which it sends unasked.
     Database,
 }
@@ -118,6 +157,15 @@ impl Command {
         let needs = |what| Error::BadArgument(format!("{name} needs {what}, not {}", quoted(rest)));
         let point = || Coordinates::parse(rest).ok_or_else(|| needs("a point such as 7,7"));
         let size = |text: &str| text.trim().parse().map_err(|_| needs("a size"));
+        let opening = |question| Command::List(Listing::Opening(question));
+        // A faulty count is refused after the list, with the one reply.
+        let offers = || rest.parse().unwrap_or_default();
+        let balance = |stones| {
+            let score = if rest.is_empty() { Ok(0) } else { rest.parse() };
+            score
+                .map(|score| Command::Balance { stones, score })
+                .map_err(|_| needs("a score"))
+        };
         Ok(match name.as_str() {
             "about" => Command::About,
             "start" => Command::Start(size(rest)?, size(rest)?),
@@ -130,8 +178,23 @@ impl Command {
             "turn" => Command::Turn(point()?),
             "play" => Command::Play(point()?),
             "takeback" => Command::Takeback(point()?),
-            "board" => Command::Board { wants_move: true },
-            "yxboard" => Command::Board { wants_move: false },
+            "board" => Command::List(Listing::Board { wants_move: true }),
+            "yxboard" => Command::List(Listing::Board { wants_move: false }),
+            "swap2board" => opening(Question::Swap2Board),
+            "yxswap2step1" => Command::Ask(Question::Swap2Stones),
+            "yxswap2step2" => Command::Ask(Question::Swap2Choice),
+            "yxswap2step3" => Command::Ask(Question::Swap2LastChoice),
+            "yxsoosorvstep1" => Command::Ask(Question::SoosorvStones),
+            "yxsoosorvstep2" => opening(Question::SoosorvChoice),
+            "yxsoosorvstep3" => opening(Question::SoosorvFourth),
+            "yxsoosorvstep4" => opening(Question::SoosorvLastChoice(offers())),
+            "yxsoosorvstep5" => opening(Question::SoosorvOffers(offers())),
+            "yxsoosorvstep6" => opening(Question::SoosorvPick),
+            "yxbalanceone" => balance(1)?,
+            "yxbalancetwo" => balance(2)?,
+            "yxblock" => Command::List(Listing::Block),
+            "yxblockundo" => Command::List(Listing::Unblock),
+            "yxblockreset" => Command::UnblockAll,
             "done" => Command::Done,
             "info" => {
                 let (key, value) = first_word(rest);
@@ -151,8 +214,16 @@ impl Command {
     }
 
     pub fn asks_for_search(&self) -> bool {
-        use Command::{Begin, Best, Board, Turn};
-        matches!(self, Begin | Turn(_) | Board { wants_move: true } | Best(_))
+        use Command::{Ask, Balance, Begin, Best, List, Turn};
+        matches!(
+            self,
+            Begin
+                | Turn(_)
+                | Best(_)
+                | Balance { .. }
+                | Ask(_)
+                | List(Listing::Board { wants_move: true } | Listing::Opening(_))
+        )
     }
 }
 

@@ -48,6 +48,62 @@ fn yixin_board() {
 }
 
 #[test]
+fn yixin_board_s_argument_on_windows_is_accepted() {
+    assert_eq!(output(&["--force-utf8"], "START 15\n"), "OK");
+}
+
+#[test]
+fn opening_rules() {
+    follow_in_every_spelling(include_str!("transcripts/swap2.txt"));
+    follow_in_every_spelling(include_str!("transcripts/yixin-openings.txt"));
+}
+
+/// The reply to Yixin-Board's `request`, after Black's open three on row 7 and three far stones.
+fn yixin_reply(request: &str) -> String {
+    let board = "yxboard\n7,5,1\n0,0,2\n7,6,1\n0,14,2\n7,7,1\n14,0,2\ndone";
+    let limits = "INFO timeout_turn 9000000\nINFO max_node 50000";
+    let printed = output(&[], &format!("START 15\n{limits}\n{board}\n{request}\n"));
+    printed.lines().last().unwrap().into()
+}
+
+#[test]
+fn yixin_board_s_blocked_points_are_not_played() {
+    let both = "yxblock\n7,4\n7,8\ndone";
+    let open_fours = ["7,4", "7,8"].map(String::from);
+    assert!(!open_fours.contains(&yixin_reply(&format!("{both}\nyxnbest 1"))));
+    assert!(open_fours.contains(&yixin_reply(&format!("{both}\nyxblockreset\nyxnbest 1"))));
+    for point in open_fours {
+        let request = format!("{both}\nyxblockundo\n{point}\ndone\nyxnbest 1");
+        assert_eq!(yixin_reply(&request), point);
+    }
+}
+
+#[test]
+fn yixin_board_s_balance_aims_at_the_score_that_it_is_given() {
+    let reached = |score: i32| -> i32 {
+        let game =
+            "START 15\nINFO timeout_turn 9000000\nINFO max_node 50000\nyxboard\n7,7,1\n6,8,2";
+        let printed = output(&[], &format!("{game}\ndone\nyxbalanceone {score}\n"));
+        let mut scores = printed
+            .lines()
+            .filter_map(|it| it.strip_prefix("INFO EVAL "));
+        scores.next_back().unwrap().parse().unwrap()
+    };
+    let (level, ahead) = (reached(0), reached(1000));
+    assert!(level.abs() < 100 && ahead > level + 100, "{level}, {ahead}");
+    assert_eq!(yixin_reply("yxbalanceone 0").matches(',').count(), 1);
+    assert_eq!(yixin_reply("yxbalancetwo 0").matches(',').count(), 2);
+}
+
+#[test]
+fn gtp_has_no_opening_rules() {
+    let printed = output(&[], "set_game gomoku opening swap2\n");
+    assert!(printed.starts_with("? unsupported game"), "{printed}");
+    let game = ["--game", "gomoku rule caro opening soosyrv8"];
+    assert_eq!(output(&game, "play b a1\n"), "= \n");
+}
+
+#[test]
 fn quarry() {
     follow_in_every_spelling(include_str!("transcripts/quarry.txt"));
 }

@@ -194,6 +194,27 @@ fn every_game_of_a_pasted_file_is_reviewed_with_the_discs_lost() {
 }
 
 #[test]
+fn a_review_under_an_opening_rule_tells_the_players_from_the_colours() {
+    // The first player hands over a won game.
+    let game = "tristone-game 3\ngame gomoku opening swap2\np1 Ann\np2 Bo\n\
+        moves h8 a1 i8 add a15 i9 swap o1 j8 o15 k8 o8 l8";
+    let folder = Folder::with("a.tristone", game);
+    let (_, printed) = folder.run("analyze a.tristone --nodes 20000 --json --out a.sgf", "");
+    let (json, note) = printed.split_once('\n').unwrap();
+    assert!(note.contains("leaves out the opening rule"), "{note}");
+    let review: Value = serde_json::from_str(json).unwrap();
+    assert_eq!([&review["black"], &review["result"]], ["p2", "p2win"]);
+    let swap = ["side", "step", "best", "mark"].map(|it| &review["moves"][6][it]);
+    assert_eq!(swap, ["p1", "choose", "stay", "blunder"]);
+    let parts = [
+        "PB[Bo]PW[Ann]RE[B+]",
+        "C[Player 1: swap??",
+        "Player 1, White (Ann): mistakes",
+    ];
+    folder.assert_holds("a.sgf", &parts);
+}
+
+#[test]
 fn a_diagram_shows_the_stones_of_its_ply_with_their_numbers() {
     let folder = Folder::with("a.sgf", STUDY);
     assert_eq!(

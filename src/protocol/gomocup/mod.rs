@@ -1,9 +1,11 @@
 //! The Gomocup protocol, with the extensions of Yixin-Board.
 
+mod opening;
 mod settings;
 mod stones;
+mod thinking;
 
-use std::{io, process::ExitCode, time::Instant};
+use std::process::ExitCode;
 
 use settings::Settings;
 use stones::Stones;
@@ -11,23 +13,21 @@ use stones::Stones;
 use super::{
     Choices, Exit, Flow,
     link::{Arrival, Dialect, Link},
-    say, scores,
+    say,
 };
 use crate::{
-    engine::{Engine, Setting, default_threads},
+    engine::{Engine, default_threads},
     error::{Error, Result},
     record::setup::Setup,
-    rules::{GameSpec, Move, Point, Position, gomoku},
-    search::{Line, Score},
-    wire::gomocup::{Command, Coordinates, forbid_line, is_yixin, rule_of_bits},
+    rules::{GameSpec, Point, Position, gomoku},
+    search::Balance,
+    wire::gomocup::{Command, Coordinates, Listing, Question, forbid_line, is_yixin, rule_of_bits},
 };
 
 /// Yixin-Board's number for Renju, which means a continuous game to other hosts.
 const YIXIN_RENJU: i64 = 2;
 /// 16 GiB, as a power of two of KiB.
 const LARGEST_HASH: u32 = 24;
-/// Every scored move is marked on Yixin-Board, but only the best few go to its log.
-const LOGGED_LINES: usize = 5;
 
 pub(super) struct Gomocup {
     settings: Settings,
@@ -36,13 +36,15 @@ pub(super) struct Gomocup {
     /// `None` before `START`.
     stones: Option<Stones>,
     list: Option<List>,
+    /// Yixin-Board keeps these from game to game, until it says otherwise.
+    blocked: Vec<Coordinates>,
     is_yixin: bool,
 }
 
-/// A `BOARD` that is being read. Its first fault is kept for the one reply, after `DONE`.
+/// A list that is being read. Its first fault is kept for the one reply, after `DONE`.
 struct List {
     stones: Result<Stones>,
-    wants_move: bool,
+    listing: Listing,
 }
 
 /// What a command leads to.
@@ -51,13 +53,19 @@ enum Step {
     Say(String),
     /// Choose and play a move, scoring this many.
     Think(usize),
+    Balance(Balance),
+    /// Take the next steps of an opening that has these stones.
+    Answer(Question, Stones),
     End,
 }
 
 impl Dialect for Gomocup {
     fn knows(&self, line: &str) -> bool {
-        use Command::{Board, Stop};
-        !matches!(Command::parse(line), Err(_) | Ok(Board { .. } | Stop))
+        use Command::{List, Stop};
+        !matches!(
+            Command::parse(line),
+            Err(_) | Ok(List(Listing::Board { .. }) | Stop)
+        )
     }
 
     fn on_arrival(&self, line: &str) -> Arrival {
@@ -78,7 +86,9 @@ impl Dialect for Gomocup {
             Ok(Step::Silence) => return Ok(()),
             Ok(Step::End) => return Err(Exit(ExitCode::SUCCESS)),
             Ok(Step::Say(reply)) => Ok(reply),
-            Ok(Step::Think(lines)) => self.think(lines, link)?,
+            Ok(Step::Think(lines)) => self.think(lines, None, link)?,
+            Ok(Step::Balance(balance)) => self.think(1, Some(balance), link)?,
+            Ok(Step::Answer(question, stones)) => self.answer(question, &stones, link)?,
             Err(error) => Err(error),
         };
         Ok(say(&reply.unwrap_or_else(|error| match error {
@@ -98,6 +108,7 @@ impl Gomocup {
             },
             stones: None,
             list: None,
+            blocked: Vec::new(),
             is_yixin: false,
         }
     }
@@ -124,9 +135,19 @@ impl Gomocup {
                 .play(at)
                 .map(|()| Step::Say(at.to_string()))?,
             Command::Takeback(at) => self.stones_mut()?.take_back(at).map(|()| ok())?,
-            Command::Board { wants_move } => {
+            Command::Balance { stones, score } => Step::Balance(Balance { score, stones }),
+            // Yixin-Board begins a game with these, and does not clear the board first.
+            Command::Ask(question @ (Question::Swap2Stones | Question::SoosorvStones)) => {
+                Step::Answer(question, Stones::new(self.stones()?.size))
+            }
+            Command::Ask(question) => Step::Answer(question, self.stones()?.clone()),
+            Command::UnblockAll => {
+                self.blocked.clear();
+                Step::Silence
+            }
+            Command::List(listing) => {
                 let stones = self.stones().map(|it| Stones::new(it.size));
-                self.list = Some(List { stones, wants_move });
+                self.list = Some(List { stones, listing });
                 Step::Silence
             }
             Command::Info(key, value) => {
@@ -161,30 +182,49 @@ impl Gomocup {
         engine: &mut Engine,
     ) -> Result<Step> {
         match command {
-            Ok(Command::Done) => {
-                let mut stones = list.stones?;
-                stones.close_list(list.wants_move);
-                self.stones = Some(stones);
-                return Ok(if list.wants_move {
-                    Step::Think(1)
-                } else {
-                    Step::Silence
-                });
-            }
+            Ok(Command::Done) => return Ok(self.close(list.listing, list.stones?)),
             Ok(Command::End | Command::Start(..)) => return self.step(command, engine),
             Ok(Command::Info(..) | Command::Stop) => drop(self.step(command, engine)),
             Ok(Command::Stone(at, owner)) => {
-                list.stones = list
-                    .stones
-                    .and_then(|mut it| it.add_listed(at, owner).map(|()| it));
+                list.stones = list.stones.and_then(|mut stones| {
+                    match list.listing {
+                        Listing::Board { .. } => stones.add_listed(at, owner)?,
+                        _ => stones.play(at)?,
+                    }
+                    Ok(stones)
+                });
             }
             _ => {
-                let stray = Error::BadPosition("a line of BOARD is not x,y,owner".into());
-                list.stones = list.stones.and(Err(stray));
+                let stray = match list.listing {
+                    Listing::Board { .. } => "a line of BOARD is not x,y,owner",
+                    _ => "a line of the list is not x,y",
+                };
+                list.stones = list.stones.and(Err(Error::BadPosition(stray.into())));
             }
         }
         self.list = Some(list);
         Ok(Step::Silence)
+    }
+
+    fn close(&mut self, listing: Listing, mut stones: Stones) -> Step {
+        match listing {
+            Listing::Opening(question) => return Step::Answer(question, stones),
+            Listing::Board { wants_move } => {
+                stones.close_list(wants_move);
+                self.stones = Some(stones);
+                if wants_move {
+                    return Step::Think(1);
+                }
+            }
+            Listing::Block | Listing::Unblock => {
+                let points: Vec<Coordinates> = stones.placed.iter().map(|it| it.0).collect();
+                self.blocked.retain(|it| !points.contains(it));
+                if listing == Listing::Block {
+                    self.blocked.extend(points);
+                }
+            }
+        }
+        Step::Silence
     }
 
     fn start(&mut self, size: u8, engine: &mut Engine) -> Step {
@@ -237,9 +277,9 @@ impl Gomocup {
         let (rule, size) = (self.rule()?, *size);
         let mut setup = Setup::of(&Position::start(GameSpec::gomoku(rule, size)));
         setup.turn = *turn;
-        for &(at, side) in placed {
+        for &(at, colour) in placed {
             if let Some(point) = self.oriented(at).point(size) {
-                setup.put(point, Some(side))?;
+                setup.put(point, Some(colour))?;
             }
         }
         setup.position()
@@ -252,53 +292,6 @@ impl Gomocup {
             .map(|it| it.forbidden_points())
             .unwrap_or_default();
         forbid_line(points.into_iter().map(|(point, _)| self.coordinates(point)))
-    }
-
-    fn think(&mut self, lines: usize, link: &mut Link) -> Result<Result<String>, Exit> {
-        let started = Instant::now();
-        let prepared = self.position().and_then(|position| {
-            *link.engine.position_mut() = position;
-            link.engine.apply(Setting::MultiPv(lines))
-        });
-        if let Err(error) = prepared {
-            return Ok(Err(error));
-        }
-        let position = link.engine.position();
-        let (spec, lines) = (position.spec(), lines.min(position.legal_moves().len()));
-        let best = link.search(self, &self.settings.limits(), |it| {
-            self.report(it, lines, spec)
-        })?;
-        self.settings.spend(started.elapsed());
-        Ok(best.and_then(|best| {
-            let no_point = || Error::IllegalMove("the search chose no point".into());
-            let at = self.coordinates(best.moves[0].placement().ok_or_else(no_point)?);
-            self.stones_mut()?.play(at).map(|()| at.to_string())
-        }))
-    }
-
-    /// Only Yixin-Board shows a search. Other hosts get the move alone.
-    fn report(&self, line: &Line, lines: usize, spec: GameSpec) -> io::Result<()> {
-        if !self.is_yixin {
-            return Ok(());
-        }
-        let points = line.moves.iter().copied().filter_map(Move::placement);
-        let points: Vec<String> = points.map(|it| self.coordinates(it).to_string()).collect();
-        let score = match line.score {
-            Score::Mate(plies) => format!("{}M{}", if plies > 0 { '+' } else { '-' }, plies.abs()),
-            Score::Estimate(units) | Score::Exact(units) => units.to_string(),
-        };
-        let lines = [
-            format!("INFO PV {}", line.rank - 1),
-            format!("INFO NUMPV {lines}"),
-            format!("INFO DEPTH {}", line.depth),
-            format!("INFO EVAL {score}"),
-            format!("INFO WINRATE {:.3}", scores::chances(line.score, spec)),
-            format!("INFO BESTLINE {}", points.join(" ")),
-            "INFO PV DONE".into(),
-            format!("MESSAGE {}", scores::summary(line, line.effort, spec)),
-        ];
-        let shown = lines.len() - usize::from(line.rank > LOGGED_LINES);
-        say(&lines[..shown].join("\n"))
     }
 }
 

@@ -60,13 +60,18 @@ impl Dialect for Gtp {
     }
 }
 
-fn is_on_a_grid(spec: &GameSpec) -> bool {
-    !matches!(spec, GameSpec::Chengsan { .. })
+/// As much of a game as GTP has words for: no slides, and no opening rule's decisions.
+fn playable(spec: GameSpec) -> Option<GameSpec> {
+    match spec {
+        GameSpec::Gomoku { rule, size, .. } => Some(GameSpec::gomoku(rule, size)),
+        GameSpec::Reversi => Some(spec),
+        GameSpec::Chengsan { .. } => None,
+    }
 }
 
 impl Gtp {
     pub fn new(game: Option<GameSpec>) -> Gtp {
-        let game = game.filter(is_on_a_grid);
+        let game = game.and_then(playable);
         Gtp {
             position: Position::start(game.unwrap_or(GameSpec::GOMOKU)),
             earlier: Vec::new(),
@@ -96,7 +101,7 @@ impl Gtp {
             Command::RulesSideToMove => return Ok(colour(position.turn()).into()),
             Command::RulesFinalResult => return Ok(state_in_words(position)),
             Command::SetGame(words) => {
-                let named = words.parse().ok().filter(is_on_a_grid);
+                let named = words.parse().ok().filter(|&it| playable(it) == Some(it));
                 let named = named.ok_or(Error::BadArgument("unsupported game".into()))?;
                 // A bare name keeps the settings from `--game`.
                 let is_same = named.name() == spec.name() && !words.contains(' ');
@@ -153,7 +158,7 @@ impl Gtp {
             position.play(Move::PASS).map(|()| position)
         } else if position.gomoku().is_some() {
             let mut setup = Setup::of(&position);
-            setup.turn = side;
+            setup.turn = side.first_colour();
             setup.position()
         } else {
             Err(Error::IllegalMove(format!(
@@ -188,9 +193,8 @@ impl Gtp {
         let chosen = match self.turned_to(side) {
             Ok(position) if position.outcome().is_some() || position.must_pass() => Ok(Move::PASS),
             Ok(position) => {
-                *link.engine.position_mut() = position;
                 let limits = self.clocks[side.index()].limits();
-                link.search(self, &limits, |_| Ok(()))?
+                link.search(self, &position, 1, &limits, |_| Ok(()))?
                     .map(|best| best.moves[0])
             }
             Err(error) => Err(error),

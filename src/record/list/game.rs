@@ -186,7 +186,10 @@ impl Game {
 
     /// Lets the rules say whether a plain line goes on with the game. `None` if they cannot.
     fn is_wrapped(&self, moves: &[Move], line: Line, current: GameSpec) -> Option<bool> {
-        let only_places = self.moves.iter().all(|it| it.from.or(it.takes).is_none());
+        let only_places = self
+            .moves
+            .iter()
+            .all(|it| it.from.or(it.takes).is_none() && it.decision.is_none());
         if only_places
             && moves
                 .first()

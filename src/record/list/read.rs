@@ -14,7 +14,7 @@ use crate::{
 
 /// Whether a line could only be part of a list.
 pub(in crate::record) fn is_game(line: Line) -> bool {
-    let row = || line.read(|it| Ok(Row::parse(it))).ok().flatten();
+    let row = || line.read(|it| Ok(Row::parse(it, false))).ok().flatten();
     let is_clean = |row: Row| row.fault.is_none() && row.note.is_none() && row.moves().count() > 0;
     obf::is_position(line.text) || row().is_some_and(is_clean)
 }
@@ -82,7 +82,11 @@ impl<'a, L: Iterator<Item = Line<'a>>> Reader<L> {
             fault: Some(fault),
             ..Row::default()
         };
-        let row = line.read(|it| Ok(Row::parse(it).map(|row| row.at(line))));
+        let has_opening = match self.declared {
+            Declared::Exactly(spec) => spec.opening().is_some(),
+            _ => self.current.opening().is_some(),
+        };
+        let row = line.read(|it| Ok(Row::parse(it, has_opening).map(|row| row.at(line))));
         let is_idle =
             |row: &Row| self.game.is_none() && row.fault.is_none() && row.moves().count() == 0;
         let Some(row) = row
@@ -126,7 +130,7 @@ impl<'a, L: Iterator<Item = Line<'a>>> Reader<L> {
             Ok((fen, rest)) => {
                 game.draft.fen = Some(fen);
                 // Scores, as in `A2:+38;`, are no moves of the game.
-                match Row::parse(rest).filter(|_| !rest.contains(':')) {
+                match Row::parse(rest, false).filter(|_| !rest.contains(':')) {
                     Some(row) => game.add(row.at(line), Line { text: rest, ..line }),
                     None => game.draft.annotate().add_comment(rest),
                 }

@@ -38,9 +38,9 @@ pub struct Row {
 
 impl Row {
     /// `None` for a title.
-    pub fn parse(line: &str) -> Option<Row> {
+    pub fn parse(line: &str, has_opening: bool) -> Option<Row> {
         let mut row = Row::default();
-        row.split(line);
+        row.split(line, has_opening);
         row.drop_column_heads();
         row.resolve_bare_numbers();
         row.resolve_dashes();
@@ -82,7 +82,7 @@ impl Row {
         matches!(self.items.first(), Some(Item::Word(_))) && self.moves().next().is_some()
     }
 
-    fn split(&mut self, mut rest: &str) {
+    fn split(&mut self, mut rest: &str, has_opening: bool) {
         let is_gap = |it: char| it.is_whitespace() || ",;|\"'[]`“”‘’".contains(plain(it));
         loop {
             rest = rest.trim_start_matches(is_gap);
@@ -95,7 +95,7 @@ impl Row {
                 Some(_) => {
                     let end = rest.find(|it| is_gap(it) || "({#".contains(plain(it)));
                     let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
-                    self.add_word(word);
+                    self.add_word(word, has_opening);
                     rest = after;
                     continue;
                 }
@@ -112,12 +112,12 @@ impl Row {
         }
     }
 
-    fn add_word(&mut self, word: &str) {
+    fn add_word(&mut self, word: &str, has_opening: bool) {
         let keys: String = word.chars().map(plain).collect();
         if keys == "*" || (Verdict::parse(&keys).is_some() && keys.contains(['+', '-'])) {
             return self.items.push(Item::Result(keys));
         }
-        let Some(pieces) = pieces(&keys) else {
+        let Some(pieces) = pieces(&keys, has_opening) else {
             return self
                 .items
                 .push(Item::Word(if keys == "-" { keys } else { word.into() }));
@@ -265,6 +265,12 @@ fn is_slip(word: &str) -> bool {
 }
 
 fn not_a_move(word: &str) -> Error {
+    if word.parse().is_ok_and(|it: Move| it.decision.is_some()) {
+        return Error::File(format!(
+            "{} needs an opening rule; name one, as in gomoku opening swap2",
+            quoted(word)
+        ));
+    }
     Error::File(format!(
         "{} is not a move; moves look like h8, d6-d5xb4 or pass, and a note goes in brackets or after #",
         quoted(word)

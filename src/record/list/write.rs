@@ -6,13 +6,12 @@ use crate::{
         Record,
         draft::Declared,
         settle::{guess_game, style_of_run},
-        setup::is_set_up,
     },
     rules::{GameSpec, Move, notation::join_moves},
 };
 
 pub fn fits(record: &Record) -> bool {
-    record.position.ply() > 0 && !is_set_up(&record.position)
+    record.position.ply() > 0 && !record.position.is_set_up()
 }
 
 pub fn write(records: &[Record]) -> String {
@@ -24,7 +23,10 @@ pub fn write(records: &[Record]) -> String {
         moves.retain(|&it| it != Move::PASS);
         moves.extend(last);
         let (line, style) = match spec {
-            GameSpec::Chengsan { .. } => (join_moves(&moves), Declared::Nothing),
+            GameSpec::Chengsan { .. }
+            | GameSpec::Gomoku {
+                opening: Some(_), ..
+            } => (join_moves(&moves), Declared::Nothing),
             _ => (
                 moves.iter().map(Move::to_string).collect(),
                 style_of_run(moves.len()),

@@ -1,4 +1,4 @@
-//! Reading our own format, in both its versions.
+//! Reading our own format, in all its versions.
 
 use super::HEADER;
 use crate::{
@@ -11,11 +11,11 @@ use crate::{
         text::{Line, bounded},
         tree::ROOT,
     },
-    rules::{Move, Point, Side, notation::parse_moves},
+    rules::{Colour, Move, Point, Side, notation::parse_moves},
     wire::first_word,
 };
 
-const NEWEST_VERSION: u32 = 2;
+const NEWEST_VERSION: u32 = 3;
 /// A result for one of these reasons is on the board, and needs no tag.
 const SHOWN_REASONS: [&str; 7] = [
     "five",
@@ -117,6 +117,11 @@ impl Reader {
                 self.plies = None;
             }
             "node" => draft.add(None, None)?,
+            "setup" if matches!(draft.game, Declared::Exactly(it) if it.opening().is_some()) => {
+                return Err(Error::File(
+                    "under an opening rule, only fen sets up a position".into(),
+                ));
+            }
             "setup" => {
                 let edit = draft.edit()?;
                 for word in value.split_whitespace() {
@@ -170,13 +175,13 @@ fn parse_side(word: &str) -> Option<Side> {
 }
 
 /// `xh8`, `oi9`, or `.d4` for a point that is cleared.
-fn parse_stone(word: &str) -> Option<(Point, Option<Side>)> {
+fn parse_stone(word: &str) -> Option<(Point, Option<Colour>)> {
     let (symbol, point) = word.split_at_checked(1)?;
     let owner = ["x", "o", "."]
         .iter()
         .position(|it| symbol.eq_ignore_ascii_case(it))?;
     Some((
         point.parse::<Move>().ok()?.placement()?,
-        Side::BOTH.get(owner).copied(),
+        Colour::BOTH.get(owner).copied(),
     ))
 }

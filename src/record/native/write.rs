@@ -12,7 +12,7 @@ use crate::{
         tree::{ROOT, Step},
         verdict::{Style, Verdict},
     },
-    rules::{Cell, Move},
+    rules::{Cell, GameSpec, Move, gomoku::Rule},
 };
 
 const MOVES_PER_LINE: usize = 20;
@@ -50,9 +50,7 @@ impl Lines {
             let stones = edit.stones.iter().map(|&(point, owner)| {
                 format!(
                     " {}{point}",
-                    owner
-                        .map_or(Cell::Empty, |it| Cell::Piece(it.first_colour()))
-                        .symbol()
+                    owner.map_or(Cell::Empty, Cell::Piece).symbol()
                 )
             });
             self.add_new(format!("setup{}", stones.chain(turn).collect::<String>()));
@@ -91,7 +89,16 @@ pub fn write(record: &Record) -> String {
         .extend(record.set_up.as_ref().map(|it| format!("fen {}", it.fen())));
     write_tree(record, &mut out);
     out.lines.extend(result.map(|it| it.0));
-    let version = 1 + u8::from(out.needs_version_2);
+    let version = match record.position.spec() {
+        GameSpec::Gomoku {
+            rule: Rule::Caro | Rule::Caro6,
+            ..
+        }
+        | GameSpec::Gomoku {
+            opening: Some(_), ..
+        } => 3,
+        _ => 1 + u8::from(out.needs_version_2),
+    };
     format!("{HEADER} {version}\n{}", out.lines.join("\n"))
 }
 

@@ -97,7 +97,10 @@ fn declare_variant(name: &str, draft: &mut Draft) {
     let named = mills
         .into_iter()
         .find(|&it| letters(variant_name(it)) == letters(name));
-    let is_gomoku = letters(name).contains("gomoku") || letters(name).contains("renju");
+    let is_gomoku = ["gomoku", "renju"]
+        .iter()
+        .any(|it| letters(name).contains(it))
+        || matches!(letters(name).as_str(), "caro" | "caro6");
     match named.or(name.parse().ok()) {
         Some(spec) if name.contains(' ') || spec == GameSpec::Reversi => {
             draft.game = Declared::Exactly(spec)

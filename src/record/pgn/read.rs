@@ -132,7 +132,7 @@ impl Reader {
         let numbered = (dialect == Dialect::PlayOkMills)
             .then(|| with_named_points(word))
             .flatten();
-        if let Some(pieces) = pieces(numbered.as_deref().unwrap_or(word)) {
+        if let Some(pieces) = pieces(numbered.as_deref().unwrap_or(word), false) {
             let is_choice =
                 |it: &Piece| dialect == Dialect::PlayOkGomoku && *it == Piece::Move(Move::PASS);
             for piece in pieces.into_iter().filter(|it| !is_choice(it)) {

@@ -4,7 +4,7 @@ use super::header::{COLOURS, CURRENT_PLY, FEN, GLYPH, SET_UP, SIZE, VARIANT, var
 use crate::{
     record::{
         Mark, Record,
-        setup::{first_position, is_set_up},
+        setup::first_position,
         tags::{DATE, EVENT, RESULT, ROUND, RULES, SITE, TERMINATION, date_with},
         text::one_line,
         tree::{NodeId, ROOT, Tree},
@@ -66,7 +66,7 @@ fn tags_of<'a>(record: &'a Record, result: &str) -> Vec<(&'a str, String)> {
     if let GameSpec::Gomoku { rule, size, .. } = spec {
         tags.extend([known((RULES, rule.name())), (SIZE, size.to_string())]);
     }
-    if is_set_up(position) {
+    if position.is_set_up() {
         tags.extend([(SET_UP, "1".into()), (FEN, position.start_fen())]);
     }
     if record.goes_on() {

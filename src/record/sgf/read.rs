@@ -122,7 +122,7 @@ impl Reader {
             (property, value) => property == (key, value),
         };
         match (key, Mark::ALL.into_iter().find(is_mark)) {
-            ("AB" | "AW" | "AE", _) => self.read_stones(side_of(&key[1..]), value.trim())?,
+            ("AB" | "AW" | "AE", _) => self.read_stones(key, value.trim())?,
             ("PL", _) if sets_up => self.draft.edit()?.turn = Some(parse_turn(value.trim())?),
             ("C", _) => self.draft.annotate().add_comment(&value),
             (_, Some(mark)) => self.draft.annotate().mark = Some(mark),
@@ -161,7 +161,7 @@ impl Reader {
     }
 
     /// One point, or all between two corners: `aa:cc`.
-    fn read_stones(&mut self, owner: Option<Side>, value: &str) -> Result<()> {
+    fn read_stones(&mut self, key: &str, value: &str) -> Result<()> {
         if value.is_empty() {
             return Ok(());
         }
@@ -180,6 +180,7 @@ impl Reader {
             let message = format!("a game sets up over {MOST_SETUP_POINTS} points");
             return Err(Error::Limit(message));
         }
+        let owner = side_of(&key[1..]).map(Side::first_colour);
         let column = |it| rows.clone().map(move |row| (Point::new(it, row), owner));
         self.draft.edit()?.stones.extend(columns.flat_map(column));
         Ok(())

@@ -16,7 +16,7 @@ use crate::{
         tree::{Node, ROOT, Step},
         verdict::{Style, Verdict},
     },
-    rules::{GameSpec, Position, Side},
+    rules::{Colour, GameSpec, Position},
     wire::gomocup::rule_bits,
 };
 
@@ -128,17 +128,20 @@ fn edit_to_reach(position: &Position) -> Edit {
     let points = rows_from_top(spec).concat().into_iter();
     let touched = points.filter(|&it| setup.owner(it).or(usual.owner(it)).is_some());
     let mut stones: Vec<_> = touched.map(|it| (it, setup.owner(it))).collect();
-    stones.sort_by_key(|it| it.1.map_or(2, Side::index));
+    stones.sort_by_key(|it| it.1.map_or(2, Colour::index));
     Edit {
         stones,
-        turn: Some(setup.turn),
+        turn: Some(position.turn()),
     }
 }
 
 fn write_edit(edit: &Edit, spec: GameSpec) -> String {
     let mut text = String::new();
     for alike in edit.stones.chunk_by(|one, other| one.1 == other.1) {
-        text += &format!("A{}", alike[0].1.map_or("E", colour));
+        text += &format!(
+            "A{}",
+            alike[0].1.map_or("E", |it| colour(it.first_player()))
+        );
         text.extend(alike.iter().map(|it| value(&write_point(it.0, spec))));
     }
     text.extend(edit.turn.map(|turn| format!("PL[{}]", colour(turn))));

@@ -3,13 +3,25 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::record::{Mark, format::Format, list, losses::losses, tags::EVENT, text::one_line};
+use crate::{
+    record::{
+        Mark,
+        format::Format,
+        list,
+        losses::losses,
+        tags::{EVENT, RESULT},
+        text::one_line,
+    },
+    rules::{Colour, Side},
+};
 
-const GAMES: [&str; 9] = [
+const GAMES: [&str; 11] = [
     "gomoku",
     "gomoku size 8",
     "gomoku rule standard size 22",
     "gomoku rule renju size 7",
+    "gomoku rule caro size 6",
+    "gomoku rule caro6 size 7",
     "reversi",
     "othello",
     "chengsan",
@@ -25,9 +37,19 @@ fn play_randomly(position: &mut Position, plies: usize, random: &mut fastrand::R
     }
 }
 
+const OPENINGS: [&str; 3] = [
+    "gomoku rule caro size 6 opening swap2",
+    "gomoku rule renju size 9 opening soosyrv8",
+    "gomoku rule renju size 9 opening taraguchi10",
+];
+
 fn random_record(seed: u64) -> Record {
+    random_record_of(&GAMES, seed)
+}
+
+fn random_record_of(games: &[&str], seed: u64) -> Record {
     let mut random = fastrand::Rng::with_seed(seed);
-    let mut position = Position::new(random.choice(GAMES).unwrap()).unwrap();
+    let mut position = Position::new(random.choice(games).unwrap()).unwrap();
     if random.u8(..3) == 0 {
         play_randomly(&mut position, random.usize(..60), &mut random);
         position = position.with_fen(&position.fen()).unwrap();
@@ -94,6 +116,35 @@ proptest! {
     }
 
     #[test]
+    fn an_opening_is_kept_whole_or_by_its_colours(seed: u64) {
+        let mut record = random_record_of(&OPENINGS, seed);
+        let end = record.position.clone();
+        record.names = ["Ann", "Bo"].map(String::from);
+        let winner = end.outcome().map_or(Some(Side::P2), |it| it.winner);
+        record.tags.add(RESULT, winner.map_or("draw", |it| ["p1win", "p2win"][it.index()]));
+        let winners_name = |it: &Record| Some(it.names[it.verdict().unwrap().winner?.index()].clone());
+        for format in Format::ALL.into_iter().filter(|&it| it != Format::List || list::fits(&record)) {
+            let Ok(text) = format.write(&[record.clone()]) else {
+                prop_assert!(matches!(format, Format::Ggf | Format::Psq));
+                continue;
+            };
+            let copy = first_game(&text).unwrap_or_else(|it| panic!("{it} in {text}"));
+            if format.holds_openings() {
+                prop_assert_eq!(summary(&copy.position), summary(&end), "{}", text);
+                continue;
+            }
+            prop_assert_eq!((copy.position.moves(), copy.position.fen()), (end.stones(), end.fen()));
+            prop_assert_eq!(&copy.names[0], &record.names[end.player(Colour::Black).index()]);
+            prop_assert_eq!(winners_name(&copy), winners_name(&record), "{}", text);
+            prop_assert!(losses(format, [&record].into_iter()).unwrap().contains("opening rule"));
+        }
+        study(&mut record, &["one".into(), "two".into(), "three".into()], seed);
+        let text = Format::Native.write(&[record.clone()]).unwrap();
+        prop_assert_eq!(outline(&first_game(&text).unwrap()), outline(&record), "{}", text);
+        check_reader("tristone", text.as_bytes());
+    }
+
+    #[test]
     fn games_and_names_come_back_or_a_note_says_so(seeds: [u64; 2], name in AWKWARD) {
         let mut records = seeds.map(random_record);
         records[0].names = [one_line(&name.replace(['\u{feff}', '?', '*'], "")), "白方".into()];
@@ -153,6 +204,26 @@ fn version_2_of_our_format_loads_and_is_written_alike() {
     assert!(record.position.start_fen().ends_with("/1o13/x14 x"));
     assert_eq!(join_moves(&record.position.undone_moves()), "g9");
     assert_eq!(Format::Native.write(&[record]).unwrap(), text);
+}
+
+#[test]
+fn version_3_of_our_format_keeps_an_opening_which_others_get_as_comments() {
+    let text = include_str!("../../../tests/fixtures/version-3.tristone");
+    let records = [1, 2].map(|number| read(text, number, GameSpec::Reversi).unwrap());
+    assert_eq!(Format::Native.write(&records).unwrap(), text);
+    assert_eq!(records[0].position.player(Colour::Black), Side::P2);
+    let sgf = Format::Sgf.write(&records).unwrap().replace('\n', " ");
+    for part in [
+        "RU[4]PB[Bo]PW[Ann]RE[W+R]",
+        "(;C[Player 2: swap? Too soon.];W[gg];C[Player 1: declare=2]",
+        ";C[Player 2: offers i7];C[Player 2: offers g7];B[gi];W[ii])",
+        "RU[9]",
+    ] {
+        assert!(
+            sgf.replace("] ;", "];").contains(part),
+            "{part} is not in {sgf}"
+        );
+    }
 }
 
 #[test]

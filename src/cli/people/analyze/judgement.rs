@@ -5,7 +5,7 @@ use crate::{
     error::Result,
     protocol::scores::{chances, discs},
     record::Mark,
-    rules::{GameSpec, Move, Side},
+    rules::{GameSpec, Move, Side, gomoku::Step},
     search::{Limits, Line, Score},
 };
 
@@ -18,10 +18,23 @@ const MISTAKE_DISCS: f64 = 8.0;
 /// Both scores are for the mover.
 pub(super) struct Judgement {
     pub mover: Side,
+    /// The opening rule's, until the opening is over.
+    pub step: Option<Step>,
     pub played: Move,
     pub score: Score,
     pub best: Line,
     pub mark: Option<Mark>,
+}
+
+impl Judgement {
+    /// Such as `h8?`, or `offer h8`, which the point alone does not show.
+    pub fn label(&self) -> String {
+        let step = self
+            .step
+            .filter(|it| matches!(it, Step::Offer | Step::Pick));
+        let verb = step.map(|it| format!("{} ", it.name())).unwrap_or_default();
+        format!("{verb}{}{}", self.played, self.mark.map_or("", Mark::sign))
+    }
 }
 
 /// Takes back the engine's last move and judges it. Going backwards lets the hash table carry
@@ -45,6 +58,7 @@ pub(super) fn judge_last_move(engine: &mut Engine, limits: &Limits) -> Result<Ju
     }
     Ok(Judgement {
         mover,
+        step: engine.position().step(),
         played,
         score,
         mark: mark(best.score, score, spec),

@@ -106,7 +106,7 @@ pub(super) fn page(review: &Review) -> Result<Game> {
     }];
     for ((ply, it), &id) in (1..).zip(&review.judged).zip(&path[1..]) {
         position.play(it.played)?;
-        let played = format!("{ply}. {}{}", it.played, it.mark.map_or("", Mark::sign));
+        let played = format!("{ply}. {}", it.label());
         let line = better_line(it);
         let best = line.map(|line| line[0].to_string()).unwrap_or_default();
         let more = line

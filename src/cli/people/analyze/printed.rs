@@ -7,7 +7,7 @@ use super::{judgement::Judgement, review::Review};
 use crate::{
     protocol::{scores::in_words, terminal::state_in_words},
     record::{Mark, tags::RESULT},
-    rules::{Move, Side},
+    rules::{Colour, Move, Side},
     search::Score,
 };
 
@@ -19,15 +19,14 @@ pub(super) fn table(review: &Review) -> String {
     table.load_style(presets::NOTHING);
     table.set_header(["Ply", "Side", "Move", "Score", "Best", "Best score", ""]);
     for (ply, it) in (1..).zip(judged) {
-        let (sign, word) = it.mark.map_or(("", ""), |it| (it.sign(), it.word()));
         table.add_row([
-            &ply.to_string(),
+            ply.to_string().as_str(),
             spec.side_name(it.mover),
-            &format!("{}{sign}", it.played),
+            &it.label(),
             &in_words(it.score, spec),
             &it.best.moves[0].to_string(),
             &in_words(it.best.score, spec),
-            word,
+            it.mark.map_or("", Mark::word),
         ]);
     }
     let mut lines = vec![
@@ -48,7 +47,7 @@ pub(super) fn json(review: &Review) -> Value {
         Score::Mate(plies) => json!({ "mate": plies }),
     };
     let entry = |(ply, it): (usize, &Judgement)| {
-        json!({
+        let mut entry = json!({
             "ply": ply,
             "side": it.mover.to_string(),
             "move": it.played.to_string(),
@@ -57,10 +56,12 @@ pub(super) fn json(review: &Review) -> Value {
             "best_score": score(it.best.score),
             "pv": it.best.moves.iter().map(Move::to_string).collect::<Vec<_>>(),
             "mark": it.mark.map(Mark::word),
-        })
+        });
+        it.step.inspect(|step| entry["step"] = step.name().into());
+        entry
     };
     let position = &record.position;
-    json!({
+    let mut object = json!({
         "version": JSON_VERSION,
         "game": position.spec().to_string(),
         "p1": record.names[0],
@@ -72,5 +73,9 @@ pub(super) fn json(review: &Review) -> Value {
         "summary": { "p1": review.summary(Side::P1), "p2": review.summary(Side::P2) },
         "note": record.note(),
         "moves": (1..).zip(judged).map(entry).collect::<Vec<_>>(),
-    })
+    });
+    if review.spec().opening().is_some() {
+        object["black"] = position.player(Colour::Black).to_string().into();
+    }
+    object
 }

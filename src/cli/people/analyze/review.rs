@@ -62,14 +62,16 @@ impl Review {
         }
     }
 
-    /// Such as `Black (Ann)`.
+    /// Such as `Black (Ann)`, or under an opening rule `Player 1, White (Ann)`.
     pub fn player(&self, side: Side) -> String {
-        match (
-            self.spec().side_name(side),
-            self.record.names[side.index()].as_str(),
-        ) {
-            (colour, "") => colour.into(),
-            (colour, name) => format!("{colour} ({name})"),
+        let (spec, position) = (self.spec(), &self.record.position);
+        let mut text = spec.side_name(side).to_owned();
+        if spec.opening().is_some() && position.step().is_none() {
+            text += &format!(", {}", spec.colour_name(position.colour(side)));
+        }
+        match self.record.names[side.index()].as_str() {
+            "" => text,
+            name => format!("{text} ({name})"),
         }
     }
 
