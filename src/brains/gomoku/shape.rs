@@ -146,7 +146,9 @@ impl ShapeTable {
             shapes: [Shape::Dead; CASES * CASES],
             stops: [0; CASES * CASES],
         });
-        let is_case = |case: &usize| !(case % AT_WALL == 0 || (case / CASES) % AT_WALL == 0);
+        let is_case = |case: &usize| {
+            !(case.is_multiple_of(AT_WALL) || (case / CASES).is_multiple_of(AT_WALL))
+        };
         let is_own = |case: &usize| rule.is_caro() || without_walls(*case) == *case;
         // One more stone makes a higher case, so going down finds each line's successors ready.
         for case in (0..CASES * CASES).rev().filter(is_case).filter(is_own) {

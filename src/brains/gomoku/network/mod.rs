@@ -195,19 +195,17 @@ mod tests {
                 let mut kept = ranked(&field);
                 let score = network.look(&mut field, &mut kept);
                 let mut fresh = Field::new(&boards[boards.len() - 1]);
-                for is_portable in [false, true] {
+                for width in 0..3 {
                     let (view, moves) = (&mut View::default(), &mut ranked(&fresh)[..]);
                     let look = Look {
                         view,
                         field: &mut fresh,
                         moves,
                     };
-                    let run = if is_portable {
-                        lanes::run_portably
-                    } else {
-                        lanes::run_narrowly
-                    };
-                    assert_eq!((run(look), &*moves), (score, &kept[..]));
+                    assert_eq!(
+                        (lanes::run_narrowly(look, width), &*moves),
+                        (score, &kept[..])
+                    );
                 }
             }
         }
