@@ -86,6 +86,22 @@ fn refining_starts_from_the_built_in_weights() {
 }
 
 #[test]
+fn refining_on_caro_alone_leaves_what_the_other_rules_use() {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, out) = (folder.path().join("games"), folder.path().join("weights"));
+    let arguments = "gomoku rule caro6 size 9 --nodes 100 --games 6 --refine";
+    train(arguments, &data, Some(&out)).unwrap();
+    let built_in = include_bytes!("../src/brains/gomoku/weights.bin");
+    let refined = fs::read(out).unwrap();
+    let changed: Vec<_> = (0..built_in.len())
+        .filter(|&it| built_in[it] != refined[it])
+        .collect();
+    // Caro's embeddings are the last of four sets, and the layers follow.
+    let set = 5530 * 64;
+    assert!(3 * set <= changed[0] && changed[changed.len() - 1] < 4 * set);
+}
+
+#[test]
 fn another_file_is_refused_and_left_alone() {
     let notes = tempfile::NamedTempFile::new().unwrap();
     fs::write(&notes, "my notes").unwrap();

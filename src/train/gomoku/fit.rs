@@ -1,15 +1,20 @@
 //! Fits the network on all threads.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::{
     factors::factors,
-    model::{LARGEST_LAYER_WEIGHT, Layers, Model, storage},
+    model::{LARGEST_LAYER_WEIGHT, Layers, Model, ROWS, storage},
     pass::{Loss, Pass},
     samples::{Lesson, Sample},
 };
 use crate::{
-    brains::gomoku::network::weights::{CHANNELS, Weights, weights},
+    brains::gomoku::network::{
+        inputs::INPUTS,
+        weights::{CHANNELS, Weights, weights},
+    },
     search::vector,
     train::{
         FitOptions,
@@ -38,6 +43,8 @@ pub(super) struct Learner {
     rows: Factored<CHANNELS>,
     adam: Adam,
     workers: Vec<Worker>,
+    /// If given, all other rows and the layers stay as they are.
+    only_rows: Option<Range<usize>>,
 }
 
 impl Learner {
@@ -68,6 +75,7 @@ impl Learner {
             workers: (0..rayon::current_num_threads().min(BATCH / SMALLEST_SHARE))
                 .map(worker)
                 .collect(),
+            only_rows: None,
         };
         learner.take_rows();
         learner
@@ -75,7 +83,8 @@ impl Learner {
 
     #[inline(always)]
     fn take_rows(&mut self) {
-        for (index, (row, new)) in self.model.rows.iter_mut().zip(&self.rows.rows).enumerate() {
+        for index in self.only_rows.clone().unwrap_or(0..ROWS) {
+            let (row, new) = (&mut self.model.rows[index], &self.rows.rows[index]);
             let (least, most) = storage(index).1.into_inner();
             for (weight, new) in row.iter_mut().zip(new) {
                 *weight = new.clamp(least, most);
@@ -121,7 +130,9 @@ impl Learner {
                     drain_into(flat(&mut slopes), flat(&mut gradient.layers));
                 }
                 self.step_rows(ROW_RATE * pace);
-                self.step_layers(slopes, LAYER_RATE * pace);
+                if self.only_rows.is_none() {
+                    self.step_layers(slopes, LAYER_RATE * pace);
+                }
             },
         );
     }
@@ -191,6 +202,13 @@ fn describe(loss: Loss) -> String {
     )
 }
 
+/// The embeddings that the lessons' rule has to itself, if they share one rule that has some.
+fn own_rows(lessons: &[Lesson]) -> Option<Range<usize>> {
+    let roles = lessons.first()?.roles();
+    let is_own = roles.start > 0 && lessons.iter().all(|it| it.roles() == roles);
+    is_own.then(|| roles.start * INPUTS..roles.end * INPUTS)
+}
+
 /// `lessons` are those to fit, then those held out.
 pub(super) fn fit(lessons: [Vec<Lesson>; 2], options: &FitOptions) -> Box<Weights> {
     let [mut fitted, mut held_out] = lessons;
@@ -201,6 +219,11 @@ pub(super) fn fit(lessons: [Vec<Lesson>; 2], options: &FitOptions) -> Box<Weight
     if options.refine {
         learner.model = Model::of(weights());
         learner.rows.start_from(learner.model.rows.iter().copied());
+        // What the rules share would drift away from those that have no games here.
+        learner.only_rows = own_rows(&fitted);
+        if learner.only_rows.is_some() {
+            eprintln!("the games are of one rule, so only its own embeddings are fitted");
+        }
         eprintln!(
             "as built in, held out: {}",
             describe(learner.pass_over(&held_out, false))

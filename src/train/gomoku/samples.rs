@@ -1,6 +1,8 @@
 //! Games as the network learns from them. A position takes kilobytes and a move two bytes, so
 //! games stay as moves until their turn comes.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result};
 
 use crate::{
@@ -9,7 +11,7 @@ use crate::{
         network::inputs::{role, site},
     },
     rules::{
-        GameSpec, Move,
+        Colour, GameSpec, Move,
         gomoku::{Board, Rule, Square},
     },
     search::Score,
@@ -100,6 +102,11 @@ impl Lesson {
                 .zip(is_lost)
                 .collect(),
         })
+    }
+
+    /// The network's roles that its two sides have.
+    pub fn roles(&self) -> Range<usize> {
+        role(self.rule, Colour::Black)..role(self.rule, Colour::White) + 1
     }
 
     pub fn samples(&self) -> Vec<Sample> {
