@@ -2,6 +2,7 @@
 
 mod arena;
 mod bench;
+mod gui;
 mod people;
 mod prove;
 mod session;
@@ -32,6 +33,7 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Gui(gui::Args),
     #[command(flatten)]
     People(people::Command),
     #[command(flatten)]
@@ -81,6 +83,7 @@ pub fn run_command_line() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command {
         None => session::run(cli.session),
+        Some(Command::Gui(args)) => gui::run(args).map(|()| ExitCode::SUCCESS),
         Some(Command::People(command)) => people::run(command),
         Some(Command::Arena(command)) => arena::run(command),
         Some(Command::Solve(command)) => solve::run(command),

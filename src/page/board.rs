@@ -7,11 +7,17 @@ use std::collections::BTreeMap;
 
 use crate::{
     record::setup::{rows_from_top, side_length},
-    rules::{Cell, GameSpec, Move, Point, Position, Side},
+    rules::{Cell, Colour, GameSpec, Move, Point, Position},
 };
 
 const PIECE_COLOURS: [&str; 2] = ["#1b1b1d", "#f7f6f1"];
-const MARKER_COLOUR: &str = "#a8926a";
+/// Black, White and a marker, each from where the light falls to its rim.
+const SHADES: [[&str; 2]; 3] = [
+    ["#626266", "#111113"],
+    ["#ffffff", "#d3d0c5"],
+    ["#c2b59b", "#8d7f66"],
+];
+const TWIG: &str = r##"<path d="M-.17.15L.17-.15M-.02.02l.03-.17M.05-.04l.13.05" stroke="#b07a3c" stroke-width=".06" stroke-linecap="round"/>"##;
 const LAST_MOVE_COLOUR: &str = "#e0372c";
 const BETTER_MOVE_COLOUR: &str = "#1766e0";
 const TEXT: &str = r#"font-family="system-ui, sans-serif" text-anchor="middle""#;
@@ -19,7 +25,8 @@ const TEXT: &str = r#"font-family="system-ui, sans-serif" text-anchor="middle""#
 const TYPE_SCALE: f64 = 100.0;
 
 struct Look {
-    ground: &'static str,
+    /// Its lighter and its darker end.
+    ground: [&'static str; 2],
     ink: &'static str,
     letters: &'static str,
     radius: f64,
@@ -43,16 +50,16 @@ pub(crate) struct Board {
 impl Board {
     pub fn new(spec: GameSpec) -> Board {
         let wood = |radius| Look {
-            ground: "#e2b96f",
+            ground: ["#edc984", "#d8a85a"],
             ink: "#5b4420",
             letters: "#5b4420",
             radius,
         };
         let look = match spec {
             GameSpec::Gomoku { .. } => wood(0.46),
-            GameSpec::Chengsan { .. } => wood(0.3),
+            GameSpec::Chengsan { .. } => wood(0.34),
             GameSpec::Reversi => Look {
-                ground: "#2e7d4f",
+                ground: ["#35905c", "#236b43"],
                 ink: "#123822",
                 letters: "#dff0e5",
                 radius: 0.41,
@@ -103,14 +110,23 @@ impl Board {
         )
     }
 
-    /// The parts that a position uses: `ground`, `x`, `o`, `marker`, `to`, `from`, `takes` and `better`.
+    /// A board with no pieces, as HTML, and what `board.js` needs to place them.
+    pub fn empty(&self) -> String {
+        let Board { prefix, size, .. } = self;
+        let (view, parts, radius) = (self.view_box(), self.definitions(), self.look.radius);
+        let is_downward = self.centre(Point::new(0, 0)).1 == 0.0;
+        let first_row = if is_downward { "top" } else { "bottom" };
+        format!(
+            "<svg class=\"board\" viewBox=\"{view}\" \
+             data-prefix=\"{prefix}\" data-size=\"{size}\" data-radius=\"{radius}\" \
+             data-first-row=\"{first_row}\">{parts}<use href=\"#{prefix}ground\"/></svg>"
+        )
+    }
+
+    /// The parts that a position uses: `ground`, `x`, `o`, `marker`, `offer`, `to`, `from`,
+    /// `takes` and `better`.
     pub fn definitions(&self) -> String {
         let (radius, pen) = (self.look.radius, self.letters() / 6.0);
-        let piece = |fill: &str| {
-            format!(
-                r##"<circle r="{radius}" fill="{fill}" stroke="#000" stroke-opacity=".5" stroke-width=".025"/>"##
-            )
-        };
         let ring = |radius: f64, colour: &str, dashes: &str| {
             format!(
                 r#"<circle r="{radius}" fill="none" stroke="{colour}" stroke-width="{pen:.3}" stroke-dasharray="{dashes}"/>"#
@@ -120,11 +136,16 @@ impl Board {
             r#"<path d="M-.1-.1l.2.2m0-.2l-.2.2" stroke="{}" stroke-width=".035"/>"#,
             self.look.ink
         );
+        let twig = matches!(self.spec, GameSpec::Chengsan { .. }).then_some(TWIG);
         let parts = [
             ("ground", self.ground()),
-            ("x", piece(PIECE_COLOURS[0])),
-            ("o", piece(PIECE_COLOURS[1])),
-            ("marker", piece(MARKER_COLOUR) + &cross),
+            ("x", self.piece(0)),
+            ("o", self.piece(1) + twig.unwrap_or_default()),
+            ("marker", self.piece(2) + &cross),
+            (
+                "offer",
+                format!(r##"<use href="#{}x" opacity=".5"/>"##, self.prefix),
+            ),
             ("to", ring(radius, LAST_MOVE_COLOUR, "none")),
             ("from", ring(radius / 2.0, LAST_MOVE_COLOUR, "none")),
             ("takes", ring(radius, LAST_MOVE_COLOUR, ".1 .08")),
@@ -141,6 +162,16 @@ impl Board {
         format!("<defs>{}</defs>", parts.concat())
     }
 
+    /// A lit piece in one of the [`SHADES`], and its shadow.
+    fn piece(&self, shade: usize) -> String {
+        let (id, radius) = (format!("{}shade{shade}", self.prefix), self.look.radius);
+        let (stops, drop) = (stops(SHADES[shade]), radius / 10.0);
+        format!(
+            r##"<radialGradient id="{id}" cx=".35" cy=".3" r=".7">{stops}</radialGradient><circle cx="{:.3}" cy="{drop:.3}" r="{radius}" opacity=".28"/><circle r="{radius}" fill="url(#{id})" stroke="#000" stroke-opacity=".35" stroke-width=".012"/>"##,
+            drop / 2.0
+        )
+    }
+
     fn ground(&self) -> String {
         let (
             Look {
@@ -151,8 +182,9 @@ impl Board {
             },
             (edge, whole),
         ) = (&self.look, self.extent());
+        let (id, stops) = (format!("{}light", self.prefix), stops(*ground));
         let mut svg = format!(
-            r#"<rect x="-{edge:.3}" y="-{edge:.3}" width="{whole:.3}" height="{whole:.3}" fill="{ground}"/><path d="{}" fill="none" stroke="{ink}" stroke-width=".035"/>"#,
+            r#"<linearGradient id="{id}" y2="1">{stops}</linearGradient><rect x="-{edge:.3}" y="-{edge:.3}" width="{whole:.3}" height="{whole:.3}" fill="url(#{id})"/><path d="{}" fill="none" stroke="{ink}" stroke-width=".035" stroke-linecap="square"/>"#,
             self.lines()
         );
         for (x, y) in self.dots().into_iter().map(|it| self.centre(it)) {
@@ -218,17 +250,18 @@ impl Board {
         let mut svg = format!(r##"<use href="#{}ground"/>"##, self.prefix);
         for point in rows_from_top(self.spec).concat() {
             match position.cell(point) {
-                Some(Cell::Piece(side)) => svg += &place(["x", "o"][side.index()], point),
+                Some(Cell::Piece(colour)) => svg += &place(["x", "o"][colour.index()], point),
                 Some(Cell::Marker) => svg += &place("marker", point),
                 _ => {}
             }
         }
+        svg.extend(position.offers().into_iter().map(|it| place("offer", it)));
         if overlay.has_numbers {
             svg += &self.numbers(position);
         }
         let Move {
             from, to, takes, ..
-        } = position.last_move().unwrap_or(Move::PASS);
+        } = position.stones().pop().unwrap_or(Move::PASS);
         let better = overlay.better.and_then(|it| it.to);
         for (part, point) in [
             ("to", to),
@@ -241,20 +274,24 @@ impl Board {
         svg
     }
 
-    /// Each piece gets the number of the move that brought it. Passes do not count.
+    /// Each piece gets the number of the move that brought it. Passes, decisions and offers do not count.
     fn numbers(&self, position: &Position) -> String {
-        let arrivals = position.moves().into_iter().filter_map(|it| it.to);
+        let arrivals = position.stones().into_iter().filter_map(|it| it.to);
         let numbers: BTreeMap<Point, usize> = arrivals.zip(1..).collect();
         let height = self.look.radius * if position.ply() < 100 { 1.05 } else { 0.9 };
-        let on_pieces_of = |side: Side| {
+        let on_pieces_of = |colour: Colour| {
             let own = numbers
                 .iter()
-                .filter(|it| position.cell(*it.0) == Some(Cell::Piece(side.first_colour())));
+                .filter(|it| position.cell(*it.0) == Some(Cell::Piece(colour)));
             let own = own.map(|(&point, number)| (self.centre(point), number.to_string()));
-            texts(own, height, PIECE_COLOURS[side.other().index()])
+            texts(own, height, PIECE_COLOURS[colour.other().index()])
         };
-        Side::BOTH.map(on_pieces_of).concat()
+        Colour::BOTH.map(on_pieces_of).concat()
     }
+}
+
+fn stops([first, last]: [&str; 2]) -> String {
+    format!(r#"<stop stop-color="{first}"/><stop offset="1" stop-color="{last}"/>"#)
 }
 
 /// Our own short words, each centred on its place.

@@ -23,6 +23,18 @@ fn required_path(command: &str, text: &str) -> Result<PathBuf> {
     path.ok_or_else(|| Error::BadArgument(format!("{command} needs a file name")))
 }
 
+/// The game, within the `study` that it was loaded as, if any.
+pub(crate) fn record_of(
+    position: &Position,
+    names: &[String; 2],
+    study: Option<&Record>,
+) -> Record {
+    let mut record = study.cloned().unwrap_or_else(|| Record::new(position));
+    record.follow(position);
+    record.names = names.clone();
+    record
+}
+
 /// Saves the game within the `study` that it was loaded as, if any, and gives a note on what is lost.
 pub(crate) fn save(
     arguments: &str,
@@ -30,9 +42,7 @@ pub(crate) fn save(
     names: &[String; 2],
     study: &mut Option<Record>,
 ) -> Result<Option<String>> {
-    let mut record = study.clone().unwrap_or_else(|| Record::new(position));
-    record.follow(position);
-    record.names = names.clone();
+    let record = record_of(position, names, study.as_ref());
     // A line that is in the file stays there, whatever is played next.
     let saved = study.is_some().then(|| record.clone());
     let note = record::save(&required_path("save", arguments)?, vec![record])?;

@@ -2,8 +2,8 @@
 
 use crate::{
     brains::network::SCORE_SCALE,
-    rules::{GameSpec, notation::join_moves},
-    search::{Effort, Line, Score},
+    rules::{GameSpec, Side, notation::join_moves},
+    search::{Effort, Line, Score, Verdict},
 };
 
 const SHOWN_MOVES: usize = 6;
@@ -45,6 +45,21 @@ pub(crate) fn in_words(score: Score, spec: GameSpec) -> String {
             Some(_) => "loses".into(),
             None => format!("{units:+}"),
         },
+    }
+}
+
+/// For a beginner: who leads, with no numbers.
+pub(crate) fn outlook(score: Score, spec: GameSpec, mover: Side) -> String {
+    const EVEN: f64 = 0.08;
+    const FAR_AHEAD: f64 = 0.3;
+    let lead = chances(score, spec) - 0.5;
+    let leader = spec.side_name(if lead > 0.0 { mover } else { mover.other() });
+    match score.verdict() {
+        Some(Verdict::Draw) => "best play draws".into(),
+        Some(_) => format!("{leader} can force a win"),
+        None if lead.abs() < EVEN => "the game is about even".into(),
+        None if lead.abs() < FAR_AHEAD => format!("{leader} is ahead"),
+        None => format!("{leader} is far ahead"),
     }
 }
 

@@ -86,7 +86,6 @@ impl Archive {
     }
 
     /// How many games it holds, readable or not.
-    #[allow(dead_code)]
     pub fn count(&self, current: GameSpec) -> usize {
         self.drafts(current).count()
     }

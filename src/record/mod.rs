@@ -37,6 +37,5 @@ mod yixin;
 
 pub(crate) use annotation::Mark;
 pub(crate) use archive::{Archive, load};
-#[allow(unused_imports)]
 pub(crate) use saving::{check_keeps_study, save, to_text};
 pub(crate) use study::Record;

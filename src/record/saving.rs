@@ -22,7 +22,6 @@ pub(crate) fn save(path: &Path, records: Vec<Record>) -> Result<Option<String>> 
 }
 
 /// What [`save`] would write to a new file with this extension, and its note.
-#[allow(dead_code)]
 pub(crate) fn to_text(extension: &str, mut record: Record) -> Result<(String, Option<String>)> {
     let Some(format) = Format::of_extension(&extension.to_lowercase()) else {
         let known = Format::ALL.map(Format::extension).join(", ");

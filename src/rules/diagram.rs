@@ -2,15 +2,20 @@
 
 use super::{Colour, Game, Point, notation::column_letter};
 
+/// What stands on a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cell {
+#[non_exhaustive]
+pub enum Cell {
+    /// Nothing.
     Empty,
+    /// A stone, a disc or a piece.
     Piece(Colour),
     /// A piece taken during placing in Cheng San Qi. It belongs to nobody.
     Marker,
 }
 
 impl Cell {
+    /// `.`, `x`, `o` or `*`.
     pub fn symbol(self) -> char {
         match self {
             Cell::Empty => '.',

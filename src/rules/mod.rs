@@ -13,12 +13,12 @@ mod spec;
 
 use std::fmt::Debug;
 
-pub(crate) use diagram::{Cell, Painter};
+pub use diagram::Cell;
+pub(crate) use diagram::Painter;
 pub(crate) use history::{History, Passes};
-pub use notation::Move;
-pub(crate) use notation::{Decision, Point};
-pub(crate) use outcome::Colour;
-pub use outcome::{Outcome, Reason, Side};
+pub(crate) use notation::Decision;
+pub use notation::{Move, Point};
+pub use outcome::{Colour, Outcome, Reason, Side};
 pub(crate) use position::AnyHistory;
 pub use position::Position;
 pub(crate) use spec::GameSpec;

@@ -16,12 +16,15 @@ use crate::error::{Error, Result, quoted};
 
 /// A column and a row, both from 0: `a1` is (0, 0).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Point {
+pub struct Point {
+    /// Counted from the left.
     pub column: u8,
+    /// Counted from the top in Reversi, and from the bottom in the other games.
     pub row: u8,
 }
 
 impl Point {
+    /// It belongs to no board until a [`Position`](crate::Position) is asked about it.
     pub const fn new(column: u8, row: u8) -> Point {
         Point { column, row }
     }
@@ -104,6 +107,26 @@ impl Move {
             decision: Some(decision),
             ..Move::PASS
         }
+    }
+
+    /// The point that a slide leaves.
+    pub fn origin(self) -> Option<Point> {
+        self.from
+    }
+
+    /// Where the piece comes to stand, or the point offered; `None` in a pass or a decision.
+    pub fn target(self) -> Option<Point> {
+        self.to
+    }
+
+    /// The enemy piece that a mill takes.
+    pub fn capture(self) -> Option<Point> {
+        self.takes
+    }
+
+    /// Whether it is Reversi's pass.
+    pub fn is_pass(self) -> bool {
+        self == Move::PASS
     }
 
     /// The point of a move that only places a stone.

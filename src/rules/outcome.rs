@@ -37,16 +37,18 @@ impl Side {
 
 /// What stands on the board. In Cheng San Qi, Black is Stones and White is Sticks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Colour {
+pub enum Colour {
+    /// Written `x`.
     Black,
+    /// Written `o`.
     White,
 }
 
 impl Colour {
-    pub const BOTH: [Colour; 2] = [Colour::Black, Colour::White];
+    pub(crate) const BOTH: [Colour; 2] = [Colour::Black, Colour::White];
 
     #[inline(always)]
-    pub const fn other(self) -> Colour {
+    pub(crate) const fn other(self) -> Colour {
         match self {
             Colour::Black => Colour::White,
             Colour::White => Colour::Black,
@@ -54,17 +56,17 @@ impl Colour {
     }
 
     #[inline(always)]
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self as usize
     }
 
-    pub const fn symbol(self) -> char {
+    pub(crate) const fn symbol(self) -> char {
         ['x', 'o'][self.index()]
     }
 
     /// The player that begins with this colour.
     #[inline(always)]
-    pub const fn first_player(self) -> Side {
+    pub(crate) const fn first_player(self) -> Side {
         Side::BOTH[self.index()]
     }
 }

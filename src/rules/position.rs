@@ -1,5 +1,7 @@
 //! A game in progress, whichever game it is. Everything above the search works with this.
 
+use std::cell::RefCell;
+
 use super::{
     Cell, Colour, Game, GameSpec, History, Move, Outcome, Painter, Passes, Point, Side, chengsan,
     gomoku, reversi,
@@ -136,12 +138,17 @@ impl Position {
         with_history!(&self.history, it => it.check_running())
     }
 
+    /// The game and all its settings, as [`Position::new`] takes them.
+    pub fn game(&self) -> String {
+        self.spec().to_string()
+    }
+
     pub(crate) fn spec(&self) -> GameSpec {
         with_history!(&self.history, it => it.board().spec())
     }
 
     /// The colour that a player has now.
-    pub(crate) fn colour(&self, player: Side) -> Colour {
+    pub fn colour(&self, player: Side) -> Colour {
         with_history!(&self.history, it => it.board().colour(player))
     }
 
@@ -207,7 +214,30 @@ impl Position {
         with_history!(&self.history, it => it.board().forced_pass().is_some())
     }
 
-    pub(crate) fn cell(&self, point: Point) -> Option<Cell> {
+    /// The points of the board as it is drawn, row by row from the top.
+    ///
+    /// ```
+    /// use tristone::{Cell, Position, Side};
+    ///
+    /// let mut position = Position::new("chengsan")?;
+    /// let played: tristone::Move = "d7".parse()?;
+    /// position.play(played)?;
+    /// let points = position.points();
+    /// assert_eq!((points.len(), Some(points[1])), (24, played.target()));
+    /// assert_eq!(position.cell(points[1]), Some(Cell::Piece(position.colour(Side::P1))));
+    /// # Ok::<(), tristone::Error>(())
+    /// ```
+    pub fn points(&self) -> Vec<Point> {
+        let points = RefCell::new(Vec::new());
+        self.draw(&|point, _| {
+            points.borrow_mut().push(point);
+            String::new()
+        });
+        points.into_inner()
+    }
+
+    /// What stands on a point; `None` off the board.
+    pub fn cell(&self, point: Point) -> Option<Cell> {
         with_history!(&self.history, it => it.board().cell(point))
     }
 

@@ -1,6 +1,8 @@
 //! The native protocol, through the binary's pipes.
 
+mod beginner;
 mod errors;
+mod front_end;
 #[path = "../hosts/host.rs"]
 #[expect(dead_code, reason = "the dialects' helpers are not needed here")]
 mod host;
@@ -8,6 +10,7 @@ mod input;
 mod manual;
 mod openings;
 mod options;
+mod play;
 mod retrograde;
 mod rules;
 mod searching;

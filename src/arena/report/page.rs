@@ -14,14 +14,15 @@ use super::{
 };
 use crate::{
     arena::game::Moves,
-    page::{STYLE, board::Board},
-    rules::{GameSpec, Position, Side},
+    page::{BOARD_SCRIPT, STYLE, board::Board},
+    rules::{Colour, GameSpec, Point, Position, Side},
 };
 
 /// The script parses a block of games only when one of them is shown, so a long run opens quickly.
 const GAMES_IN_A_BLOCK: usize = 250;
 const PLOTTED_POINTS: usize = 200;
-const SCRIPTS: [&str; 4] = [
+const SCRIPTS: [&str; 5] = [
+    BOARD_SCRIPT,
     include_str!("page/replay.js"),
     include_str!("page/board.js"),
     include_str!("page/charts.js"),
@@ -50,7 +51,6 @@ pub(super) fn render(merged: &Merged, summary: &Summary) -> Result<String> {
         }),
         _ => json!({}),
     };
-    let board = Board::new(merged.game);
     let overview = json!({
         "headline": text::headline(summary),
         "standings": text::standings(summary, merged.game),
@@ -61,14 +61,13 @@ pub(super) fn render(merged: &Merged, summary: &Summary) -> Result<String> {
         "history": elo_history(merged),
         "game": merged.game.name(),
         "rule": rule,
-        "boardPrefix": board.prefix,
         "sides": Side::BOTH.map(|side| merged.game.side_name(side)),
         "start": Position::start(merged.game).fen(),
         "gamesInABlock": GAMES_IN_A_BLOCK,
     });
     let blocks = (merged.entries.par_chunks(GAMES_IN_A_BLOCK).enumerate())
         .map(|(number, entries)| {
-            let replays: Vec<_> = entries.iter().map(replay).collect();
+            let replays: Vec<_> = entries.iter().map(|it| replay(it, merged.game)).collect();
             data_block(&format!("block-{number}"), &replays)
         })
         .collect::<Result<String>>()?;
@@ -78,20 +77,13 @@ pub(super) fn render(merged: &Merged, summary: &Summary) -> Result<String> {
             "/* style */",
             &[STYLE, include_str!("page/page.css")].concat(),
         )
-        .replace("<!-- board -->", &empty_board(&board))
+        .replace("<!-- board -->", &Board::new(merged.game).empty())
         .replace("/* script */", &SCRIPTS.join("\n"));
     let (before, after) = page.split_once("<!-- data -->").unwrap_or((&page, ""));
     Ok([before, &data, after].concat())
 }
 
-fn empty_board(board: &Board) -> String {
-    let (view, parts, prefix) = (board.view_box(), board.definitions(), &board.prefix);
-    format!(
-        r##"<svg id="board" viewBox="{view}" role="img" aria-label="Board">{parts}<use href="#{prefix}ground"/><g id="pieces"></g></svg>"##
-    )
-}
-
-fn replay<'a>(entry: &'a Entry) -> impl Serialize + 'a {
+fn replay<'a>(entry: &'a Entry, spec: GameSpec) -> impl Serialize + 'a {
     let game = &entry.game;
     let Moves { times, scores } = serde_json::from_slice(entry.line).unwrap_or_default();
     let tenths = |ms: Option<f64>| (ms.unwrap_or_default() * 10.0).round() as u64;
@@ -103,7 +95,25 @@ fn replay<'a>(entry: &'a Entry) -> impl Serialize + 'a {
         &game.detail,
         scores,
         times,
+        spec.opening()
+            .filter(|_| game.fen.is_none())
+            .map(|_| opening(spec, &game.moves)),
     )
+}
+
+/// What the script cannot tell from the moves of an opening rule: for each, its mover and the
+/// offers that then stand; and who has Black at the end.
+fn opening(spec: GameSpec, moves: &str) -> impl Serialize + use<> {
+    let (mut position, mut steps) = (Position::start(spec), Vec::new());
+    for text in moves.split_whitespace() {
+        let mover = position.turn().index();
+        if position.step().is_none() || text.parse().and_then(|it| position.play(it)).is_err() {
+            break;
+        }
+        let offers: Vec<String> = position.offers().iter().map(Point::to_string).collect();
+        steps.push((mover, offers));
+    }
+    json!({ "steps": steps, "black": position.player(Colour::Black).index() })
 }
 
 /// After every so many games: their number, and each engine's Elo with its interval.

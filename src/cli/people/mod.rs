@@ -14,6 +14,7 @@ use crate::protocol::say;
 /// The end of `tristone --help`.
 pub(super) const EXAMPLES: &str = "\
 Examples:
+  tristone gui                         play and study on a board in your browser
   tristone play reversi --level 3      play against the engine
   tristone play gomoku rule renju      play Renju
   tristone play chengsan --side both   a game between two people

@@ -1,15 +1,20 @@
 //! The native commands that are answered at once, mapped onto the engine.
 
-use super::{drops, help};
+use std::path::Path;
+
+use super::{drops, front_end, help};
 use crate::{
     engine::{Engine, OPTIONS, OptionKind, Setting},
     error::{Error, Result},
     protocol::files,
-    record::{Record, text::one_line},
+    record::{
+        self, Archive, Record,
+        text::{MOST_BYTES, one_line},
+    },
     rules::{GameSpec, Move, Passes, Position, Side},
     search::{Event, Limits, StopToken},
     system,
-    wire::native::{Command, NAME_OPTIONS, Query, Undo, reply},
+    wire::native::{Command, Import, NAME_OPTIONS, Query, Undo, reply},
 };
 
 /// What UGI hosts send and show for an empty string.
@@ -25,6 +30,8 @@ pub(super) struct Game {
     loaded_names: Option<[String; 2]>,
     /// The record that this game was loaded from, whose comments and variations `save` keeps.
     study: Option<Record>,
+    /// What `import part` has gathered.
+    parts: Vec<u8>,
     /// The game was chosen by Cute Chess's option, so moves are written its way.
     pub uses_drops: bool,
 }
@@ -37,6 +44,7 @@ impl Game {
             names: Default::default(),
             loaded_names: None,
             study: None,
+            parts: Vec::new(),
             uses_drops: false,
         }
     }
@@ -91,9 +99,21 @@ impl Game {
             Command::Save(file) => {
                 let names = self.names().clone();
                 let note = files::save(file, self.engine.position(), &names, &mut self.study)?;
-                self.status_after(note)
+                noted(note, reply::status(self.position()))
             }
-            Command::Load(arguments) => self.load(arguments)?,
+            Command::Load(arguments) => {
+                let record = files::load(arguments, position.spec())?;
+                self.open(record)
+            }
+            Command::Export(extension) => {
+                let record = files::record_of(position, self.names(), self.study.as_ref());
+                let (text, note) = record::to_text(extension, record)?;
+                noted(note, format!("record {}", serde_json::Value::from(text)))
+            }
+            Command::Import(import) => return self.import(import),
+            Command::Mills => front_end::mills(position),
+            Command::Changes(written) => front_end::changes(position, written)?,
+            Command::Layout => front_end::layout(position),
             Command::Board => reply::board(position),
             Command::Legal => reply::legal(position),
             Command::Forbidden => reply::forbidden(position),
@@ -142,19 +162,36 @@ impl Game {
         self.change(|engine| engine.apply(Setting::Game(spec)))
     }
 
-    fn load(&mut self, arguments: &str) -> Result<String> {
-        let record = files::load(arguments, self.position().spec())?;
+    fn import(&mut self, import: Import) -> Result<Option<String>> {
+        let (Import::Part(bytes) | Import::Rest { bytes, .. }) = &import;
+        let mut whole = std::mem::take(&mut self.parts);
+        if (whole.len() + bytes.len()) as u64 > MOST_BYTES {
+            let most = MOST_BYTES >> 20;
+            return Err(Error::Limit(format!(
+                "the record is larger than {most} MiB"
+            )));
+        }
+        whole.extend(bytes);
+        let Import::Rest {
+            number, extension, ..
+        } = import
+        else {
+            self.parts = whole;
+            return Ok(None);
+        };
+        let archive = Archive::of_bytes(whole, &Path::new("record").with_extension(extension))?;
+        let spec = self.position().spec();
+        let reply = self.open(archive.game(number, spec)?);
+        Ok(Some(format!("games {}\n{reply}", archive.count(spec))))
+    }
+
+    fn open(&mut self, record: Record) -> String {
         self.loaded_names = Some(record.names.clone()).filter(|it| *it != <[String; 2]>::default());
         self.engine.new_game(record.position.clone());
         self.is_distrusted = false;
-        let reply = self.status_after(record.note());
+        let reply = noted(record.note(), reply::status(self.position()));
         self.study = Some(record);
-        Ok(reply)
-    }
-
-    fn status_after(&self, note: Option<String>) -> String {
-        let note = note.map(|note| format!("info string {note}\n"));
-        note.unwrap_or_default() + &reply::status(self.position())
+        reply
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
@@ -202,6 +239,11 @@ impl Game {
             Query::Result => reply::result_word(position).into(),
         }
     }
+}
+
+fn noted(note: Option<String>, reply: String) -> String {
+    let note = note.map(|note| format!("info string {note}\n"));
+    note.unwrap_or_default() + &reply
 }
 
 fn handshake(last_word: &str) -> String {

@@ -55,6 +55,16 @@ fn details(verb: Verb) -> &'static str {
              Yixin-Board's .sav and lists of moves.\n\
              Then undo and redo walk the game.\n"
         }
+        Verb::Export => {
+            "FORMAT is an extension that save knows, by default tristone. The reply is record\n\
+             and the file's text as a JSON string.\n"
+        }
+        Verb::Import => {
+            "  import text \"h8 i9 g9\"\n  \
+             import game 2 format pos base64 DATA\n  \
+             import part DATA    base64 that goes before the next import's content\n\
+             It reads all that load reads. The reply is games and their number, then as load.\n"
+        }
         Verb::SetOption => {
             "  setoption name Level value 3\nThe ugi command lists the options and their ranges.\n"
         }

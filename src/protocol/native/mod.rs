@@ -1,6 +1,7 @@
 //! The native protocol: the order in which commands take effect while searches run.
 
 mod drops;
+mod front_end;
 mod game;
 mod help;
 mod perft;

@@ -11,7 +11,7 @@ use crate::{
         select::opened_by,
         terminal::{Editor, Ticker, keys, picture, show},
     },
-    rules::notation::parse_moves,
+    rules::{Side, notation::parse_moves},
     search::Event,
     wire::native::VERBS,
 };
@@ -59,7 +59,8 @@ impl Screen {
         if let names @ [first, second] = game.names()
             && names.iter().any(|name| !name.is_empty())
         {
-            self.drawn = format!("{first} (x) against {second} (o)\n{}", self.drawn);
+            let [x, o] = Side::BOTH.map(|side| game.position().colour(side).symbol());
+            self.drawn = format!("{first} ({x}) against {second} ({o})\n{}", self.drawn);
         }
         self.drawn.clone()
     }

@@ -4,7 +4,9 @@ use std::io::{IsTerminal, stdout};
 
 use anstyle::{Ansi256Color, Color, Style};
 
-use crate::rules::{Cell, GameSpec, Move, Outcome, Point, Position, Reason, Side};
+use crate::rules::{
+    Cell, Colour, Decision, GameSpec, Move, Outcome, Point, Position, Reason, Side, gomoku::Step,
+};
 
 const fn on(ink: u8, paper: u8) -> Style {
     Style::new()
@@ -21,6 +23,7 @@ const BAIZE: Style = on(22, 28);
 const LEGAL: Style = on(226, 28).bold();
 
 const LEGAL_MARK: char = '+';
+const OFFER_MARK: char = '?';
 const FORBIDDEN_MARK: char = '!';
 
 fn wants_colour() -> bool {
@@ -32,14 +35,17 @@ fn wants_colour() -> bool {
 pub(crate) fn picture(position: &Position) -> String {
     let is_running = position.outcome().is_none();
     let is_reversi = position.spec() == GameSpec::Reversi;
-    let last = position.moves().iter().rev().find_map(|it| it.to);
+    let last = position.stones().iter().rev().find_map(|it| it.to);
     let winning = position
         .gomoku()
         .map(|it| it.winning_line())
         .unwrap_or_default();
     // Where any empty point will do, marking them all would say nothing.
-    let moves = position.legal_moves().into_iter();
-    let special = moves.filter(|it| is_reversi || it.from.is_some());
+    let moves = position.legal_moves();
+    let offers = position.offers();
+    let is_confined = position.step() == Some(Step::Place)
+        && moves.len() + position.stones().len() < position.points().len();
+    let special = (moves.into_iter()).filter(|it| is_reversi || is_confined || it.from.is_some());
     let legal: Vec<Point> = special.filter_map(|it| it.to).collect();
     let forbidden = position.forbidden_points().into_iter().map(|it| it.0);
     let forbidden: Vec<Point> = forbidden.filter(|_| is_running).collect();
@@ -58,6 +64,7 @@ pub(crate) fn picture(position: &Position) -> String {
                 (LAST_PIECES[side.index()], format!("({symbol})"))
             }
             Cell::Piece(side) => (PIECES[side.index()], format!(" {symbol} ")),
+            _ if offers.contains(&point) => (FORBIDDEN, format!(" {OFFER_MARK} ")),
             _ if legal.contains(&point) => (LEGAL, format!(" {LEGAL_MARK} ")),
             _ if forbidden.contains(&point) => (FORBIDDEN, format!(" {FORBIDDEN_MARK} ")),
             _ if is_reversi => (BAIZE, format!(" {symbol} ")),
@@ -79,13 +86,14 @@ pub(crate) fn picture(position: &Position) -> String {
     format!("{board}\n{}", words.join(" "))
 }
 
-/// Such as `Black (x)`.
-pub(crate) fn side_label(spec: GameSpec, side: Side) -> String {
-    format!(
-        "{} ({})",
-        spec.side_name(side),
-        side.first_colour().symbol()
-    )
+/// Such as `Black (x)`, or under an opening rule `Player 2 (Black, x)`.
+pub(crate) fn side_label(position: &Position, side: Side) -> String {
+    let (spec, colour) = (position.spec(), position.colour(side));
+    let (name, symbol) = (spec.side_name(side), colour.symbol());
+    match spec.opening() {
+        Some(_) => format!("{name} ({}, {symbol})", spec.colour_name(colour)),
+        None => format!("{name} ({symbol})"),
+    }
 }
 
 fn detail(position: &Position, key: &str) -> Option<String> {
@@ -112,11 +120,55 @@ pub(crate) fn state_in_words(position: &Position) -> String {
     if let Some(outcome) = position.outcome() {
         return result_in_words(position, outcome);
     }
-    let mover = side_label(position.spec(), position.turn());
+    let mover = side_label(position, position.turn());
+    if let Some(step) = position.step() {
+        return format!("{mover} to {}.", opening_task(position, step));
+    }
     match position.legal_moves().first() {
         Some(&Move::PASS) => format!("{mover} has no move and must pass."),
         Some(Move { from: Some(_), .. }) => format!("{mover} to slide (FROM-TO)."),
         _ => format!("{mover} to move."),
+    }
+}
+
+fn opening_task(position: &Position, step: Step) -> String {
+    let name = |colour| position.spec().colour_name(colour);
+    let own = position.colour(position.turn());
+    let meaning = |written: Move| match written.decision? {
+        Decision::Swap => Some(format!("swap (take {})", name(own.other()))),
+        Decision::Stay => Some(format!("stay (keep {})", name(own))),
+        Decision::Add => Some("add (place two more stones)".into()),
+        Decision::Ten => Some("ten (offer ten fifth stones)".into()),
+        Decision::Declare(_) => None,
+    };
+    match step {
+        Step::Place => {
+            let placed = position.stones().len();
+            let colour = name(Colour::BOTH[placed % 2]);
+            format!("place stone {}, for {colour}", placed + 1)
+        }
+        Step::Choose => {
+            let choices = position.legal_moves().into_iter().filter_map(meaning);
+            format!("choose: {}", choices.collect::<Vec<_>>().join(", "))
+        }
+        Step::Declare => "say how many fifth stones to offer: declare=1 to declare=8".into(),
+        Step::Offer => {
+            let due = position
+                .moves()
+                .iter()
+                .find_map(offers_due)
+                .unwrap_or_default();
+            format!("offer fifth stone {} of {due}", position.offers().len() + 1)
+        }
+        Step::Pick => format!("pick one of the offers, marked {OFFER_MARK}"),
+    }
+}
+
+fn offers_due(written: &Move) -> Option<u8> {
+    match written.decision? {
+        Decision::Declare(offers) => Some(offers),
+        Decision::Ten => Some(10),
+        _ => None,
     }
 }
 

@@ -10,7 +10,11 @@ use nom::{
     sequence::{delimited, preceded},
 };
 
-use super::{Verb, VerbEntry, limits::parse_limits};
+use super::{
+    Verb, VerbEntry,
+    import::{Import, parse_import},
+    limits::parse_limits,
+};
 use crate::{
     error::{Error, Result},
     rules::{GameSpec, Move, Side, notation::parse_moves},
@@ -40,6 +44,9 @@ pub(crate) enum Command<'a> {
     Board,
     Legal,
     Forbidden,
+    Mills,
+    Changes(Move),
+    Layout,
     Fen,
     History {
         all: bool,
@@ -54,6 +61,9 @@ pub(crate) enum Command<'a> {
     Save(&'a str),
     /// The file, and perhaps `game N`. Only the file system can tell where the name ends.
     Load(&'a str),
+    /// The extension that names the format.
+    Export(&'a str),
+    Import(Import<'a>),
     Help(Option<&'a str>),
     Rules,
     /// Holds the word that ends the reply.
@@ -78,7 +88,7 @@ fn spaces(input: &str) -> Parsed<'_, &str> {
     take_while(char::is_whitespace)(input)
 }
 
-fn word(input: &str) -> Parsed<'_, &str> {
+pub(super) fn word(input: &str) -> Parsed<'_, &str> {
     delimited(spaces, take_till1(char::is_whitespace), spaces).parse(input)
 }
 
@@ -88,7 +98,7 @@ pub(crate) fn split_word(line: &str) -> (&str, &str) {
     split.map_or(("", ""), |(rest, first)| (first, rest.trim_end()))
 }
 
-fn keyword<'a>(
+pub(super) fn keyword<'a>(
     name: &'static str,
 ) -> impl Parser<&'a str, Output = &'a str, Error = nom::error::Error<&'a str>> {
     verify(word, move |found: &str| found.eq_ignore_ascii_case(name))
@@ -195,6 +205,13 @@ impl<'a> Command<'a> {
             Verb::Query => whole!(query).map(Command::Query),
             Verb::Save => Ok(Command::Save(arguments)),
             Verb::Load => Ok(Command::Load(arguments)),
+            Verb::Export => whole!(opt(word)).map(|it| Command::Export(it.unwrap_or("tristone"))),
+            Verb::Import => parse_import(arguments)
+                .ok_or_else(misuse)?
+                .map(Command::Import),
+            Verb::Changes => whole!(word)?.parse().map(Command::Changes),
+            Verb::Mills => alone(Command::Mills),
+            Verb::Layout => alone(Command::Layout),
             Verb::Status => alone(Command::Status),
             Verb::Board => alone(Command::Board),
             Verb::Legal => alone(Command::Legal),

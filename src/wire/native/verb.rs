@@ -12,6 +12,9 @@ pub(crate) enum Verb {
     Board,
     Legal,
     Forbidden,
+    Mills,
+    Changes,
+    Layout,
     Fen,
     History,
     Go,
@@ -21,6 +24,8 @@ pub(crate) enum Verb {
     Eval,
     Save,
     Load,
+    Export,
+    Import,
     Help,
     Rules,
     Ugi,
@@ -65,6 +70,9 @@ pub(crate) static VERBS: &[VerbEntry] = &[
     entry(Verb::Board, &["board"], "", "draw the board"),
     entry(Verb::Legal, &["legal"], "", "list the legal moves"),
     entry(Verb::Forbidden, &["forbidden"], "", "list Black's forbidden Renju points"),
+    entry(Verb::Mills, &["mills"], "", "list the mills that stand"),
+    entry(Verb::Changes, &["changes"], "M", "say what a move would change"),
+    entry(Verb::Layout, &["layout"], "", "list the board's points and lines"),
     entry(Verb::Fen, &["fen"], "", "show the position as text"),
     entry(Verb::History, &["history"], "[all]", "list the moves played"),
     entry(Verb::Go, &["go"], "[LIMIT...]", "search for the best move"),
@@ -74,6 +82,8 @@ pub(crate) static VERBS: &[VerbEntry] = &[
     entry(Verb::Eval, &["eval"], "", "show the static score"),
     entry(Verb::Save, &["save"], "FILE", "save the game"),
     entry(Verb::Load, &["load"], "FILE [game N]", "load a saved or recorded game"),
+    entry(Verb::Export, &["export"], "[FORMAT]", "give the game's record as text"),
+    entry(Verb::Import, &["import"], "text JSON|base64 DATA", "load a record from the line itself"),
     entry(Verb::Help, &["help"], "[COMMAND]", "list the commands, or explain one"),
     entry(Verb::Rules, &["rules"], "", "explain the rules of the current game"),
     entry(Verb::Ugi, &["ugi"], "", "greet a UGI host, and list the options"),
@@ -138,6 +148,6 @@ impl Verb {
         matches!(
             self,
             IsReady | Status | Board | Legal | Forbidden | Fen | History | Query | Help | Rules
-        )
+        ) || matches!(self, Mills | Changes | Layout | Export)
     }
 }

@@ -1,28 +1,12 @@
-// Places pieces on the board, whose parts the page defines. One unit is the distance between two points.
+// Shows a position of a replayed game.
 
-function shape(parent, kind, attributes, text) {
-  const element = document.createElementNS(parent.namespaceURI, kind);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  if (text !== undefined) element.textContent = text;
-  parent.append(element);
-  return element;
-}
+const sheet = new Layer(document.querySelector(".board"));
 
-function drawBoard(svg, game, prefix, frames, ply) {
+function drawBoard(game, frames, ply) {
   const frame = frames[ply];
-  const down = (row) => (game === "reversi" ? row : frame.size - 1 - row);
-  const centre = (point) => {
-    const [column, row] = pointPlace(point);
-    return { x: column, y: down(row) };
-  };
-  const place = (part, point) => shape(svg, "use", { href: `#${prefix}${part}`, ...centre(point) });
-
-  svg.replaceChildren();
-  for (const [point, cell] of frame.board) place(cell === "*" ? "marker" : cell, point);
-  if (game === "gomoku") {
-    frames.slice(1, ply + 1).forEach(({ to, mover }, index) => {
-      if (to) shape(svg, "text", { ...centre(to), class: PIECES[mover] }, index + 1);
-    });
-  }
-  for (const part of ["to", "from", "takes"]) if (frame[part]) place(part, frame[part]);
+  sheet.clear();
+  for (const [point, cell] of frame.board) sheet.put(cell, point);
+  for (const point of frame.offers ?? []) sheet.put("offer", point);
+  if (game === "gomoku") sheet.number(frame.board, frames.slice(1, ply + 1).flatMap(({ to }) => to ?? []));
+  for (const part of ["to", "from", "takes"]) if (frame[part]) sheet.put(part, frame[part]);
 }

@@ -77,11 +77,12 @@ function showList(page) {
 function showGame(game) {
   if (!game) return;
   const block = data(`block-${Math.floor(game.place / overview.gamesInABlock)}`);
-  const [fen, text, bookPlies, detail, scores, tenths] = block[game.place % overview.gamesInABlock];
+  const [fen, text, bookPlies, detail, scores, tenths, opening] = block[game.place % overview.gamesInABlock];
   const moves = text.split(" ").filter(Boolean);
-  const frames = replay(overview.game, overview.rule, fen ?? overview.start, moves);
+  const frames = replay(overview.game, overview.rule, fen ?? overview.start, moves, opening);
   Object.assign(view, { game, frames, bookPlies, scores, tenths });
-  const players = game.seats.map((seat, side) => `${names[seat]} (${sides[side]})`);
+  const colour = (side) => (opening ? `, ${side === opening.black ? "Black" : "White"}` : "");
+  const players = game.seats.map((seat, side) => `${names[seat]} (${sides[side]}${colour(side)})`);
   byId("game-title").textContent = `Game ${game.id}: ${players.join(" vs ")}`;
   const ending = game.winner >= 0 ? `${names[game.seats[game.winner]]} wins` : game.result === "draw" ? "Draw" : "Left out";
   byId("game-result").textContent = `${ending} (${game.reason}${detail ? `: ${detail}` : ""})`;
@@ -114,7 +115,7 @@ function describeMove(ply) {
 function showPly(wanted) {
   const { frames, game } = view;
   const ply = (view.ply = byId("ply").value = Math.min(Math.max(wanted, 0), frames.length - 1));
-  drawBoard(byId("pieces"), overview.game, overview.boardPrefix, frames, ply);
+  drawBoard(overview.game, frames, ply);
   drawScores(byId("scores"), frames, view.scores, game.seats.map(colourOf), ply);
   byId("move").textContent = describeMove(ply);
   [...byId("moves").children].forEach((move, index) => move.classList.toggle("chosen", index + 1 === ply));

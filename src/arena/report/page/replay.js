@@ -57,9 +57,16 @@ function afterMove(game, rule, before, move) {
   return after;
 }
 
-// The first position, and the one after each move.
-function replay(game, rule, fen, moves) {
+// The first position, and the one after each move. Under an opening rule a frame's `turn` is a
+// colour and its `mover` a player, and decisions and offers leave the board as it is.
+function replay(game, rule, fen, moves, opening) {
   const frames = [readFen(game, fen)];
-  for (const move of moves) frames.push(afterMove(game, rule, frames.at(-1), move));
+  moves.forEach((move, index) => {
+    const before = frames.at(-1);
+    const [mover, offers] = opening?.steps[index] ?? [before.turn ^ (opening?.black ?? 0), []];
+    const after = afterMove(game, rule, before, move);
+    const placesNothing = opening && (!after.to || offers.length > 0);
+    frames.push({ ...(placesNothing ? { ...before, move, to: undefined } : after), mover, offers });
+  });
   return frames;
 }

@@ -1,5 +1,7 @@
 //! `tristone play`: a game against the engine, or between two people.
 
+mod typing;
+
 use std::{sync::mpsc, time::Duration};
 
 use crate::{
@@ -8,27 +10,31 @@ use crate::{
     error::{Error, Result, quoted},
     protocol::{
         files, rules_text,
-        scores::in_words,
+        scores::{in_words, outlook},
         terminal::{Editor, Ticker, keys, picture, show, side_label},
     },
-    record::Record,
-    rules::{GameSpec, Move, Point, Position, Side, notation::join_moves},
+    record::{Record, tags},
+    rules::{Decision, GameSpec, Move, Point, Position, Side, gomoku::Step, notation::join_moves},
     search::{Event, Limits, Line, MAX_LEVEL, StopToken},
     wire::{first_word, native::reply},
 };
+use typing::{Typed, narrow};
+
+const AFTERWARDS: &str = "Type new for another game, or undo, save FILE or quit.";
 
 #[rustfmt::skip]
-const COMMANDS: [(&str, &str, &str); 15] = [
+const COMMANDS: [(&str, &str, &str); 16] = [
     ("hint", "", "the best move, at full strength"),
     ("undo", "", "go back to before your last move"),
     ("redo", "", "go forward again"),
+    ("resign", "", "give up this game"),
     ("legal", "", "list the legal moves"),
     ("forbidden", "", "list Black's forbidden Renju points"),
     ("history", "", "list the moves so far"),
     ("board", "", "draw the board again"),
     ("rules", "", "the rules of this game"),
     ("level", "N", "set the engine's strength, 0 to 10"),
-    ("swap", "", "change sides with the engine"),
+    ("sides", "", "change sides with the engine"),
     ("new", "[GAME]", "start again, as in: new gomoku rule renju"),
     ("save", "FILE", "save the game; .sgf and .txt are other formats"),
     ("load", "FILE", "go on from a saved game"),
@@ -67,6 +73,9 @@ pub(in crate::cli) struct Arguments {
     /// The most milliseconds for the engine's move, and for a hint
     #[arg(long, value_name = "MS", default_value_t = 1000)]
     movetime: u64,
+    /// Show each search's depth, score, nodes and line
+    #[arg(long)]
+    details: bool,
     #[command(flatten)]
     resources: Resources,
 }
@@ -79,10 +88,14 @@ struct Table {
     limits: Limits,
     /// The record that this game was loaded from.
     study: Option<Record>,
+    shows_details: bool,
+    /// The points typed so far of a mill-game move.
+    begun: Vec<Point>,
+    resigner: Option<Side>,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
-    let start = Position::new(&arguments.game.join(" "))?;
+    let start = Position::new(&narrow(&arguments.game.join(" ")))?;
     let mut editor = Editor::new(COMMANDS.map(|command| command.0).into())?;
     let mut table = Table {
         engine: arguments.resources.engine()?,
@@ -93,6 +106,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         },
         level: arguments.level,
         study: None,
+        shows_details: arguments.details,
+        begun: Vec::new(),
+        resigner: None,
         limits: Limits {
             move_time: Some(Duration::from_millis(arguments.movetime)),
             ..Limits::default()
@@ -101,7 +117,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     keys::catch_interrupts();
     table.begin(start)?;
     while let Some(line) = editor.read(&table.prompt(), table.position()) {
-        match first_word(line.trim_start_matches('\u{feff}')) {
+        let (name, rest) = first_word(line.trim_start_matches('\u{feff}'));
+        match (narrow(&name), rest) {
             (name, _) if name == "quit" || name == "exit" => break,
             (name, _) if name.is_empty() || name.starts_with('#') => {}
             (name, rest) => table
@@ -118,18 +135,31 @@ impl Table {
     }
 
     fn prompt(&self) -> String {
-        match self.position().outcome() {
-            Some(_) => "> ".into(),
-            None => format!(
-                "{}> ",
-                self.position().spec().side_name(self.position().turn())
-            ),
+        if self.check_running().is_err() {
+            return "> ".into();
         }
+        let begun: String = self.begun.iter().map(|it| format!(" {it}")).collect();
+        let position = self.position();
+        format!("{}{begun}> ", position.spec().side_name(position.turn()))
+    }
+
+    fn check_running(&self) -> Result<()> {
+        let Some(resigner) = self.resigner else {
+            return self.position().check_running();
+        };
+        let name = self.position().spec().side_name(resigner);
+        Err(Error::GameOver(format!(
+            "the game is over: {name} has resigned"
+        )))
     }
 
     fn obey(&mut self, name: &str, rest: &str) -> Result<()> {
         let spec = self.position().spec();
+        let is_choosing = self.position().step() == Some(Step::Choose);
+        // A file's name stays as it was typed.
+        let (file, rest) = (rest, &*narrow(rest));
         match name {
+            "resign" => self.resign()?,
             "hint" => self.hint()?,
             "undo" => self.undo()?,
             "redo" => self.redo()?,
@@ -144,7 +174,7 @@ impl Table {
                 }
                 show(&format!("The engine plays at level {}.", self.level));
             }
-            "swap" => {
+            "sides" | "swap" if name == "sides" || !is_choosing => {
                 self.engine_side = self.engine_side.map(Side::other);
                 self.begin(self.position().clone())?;
             }
@@ -156,17 +186,17 @@ impl Table {
                 self.study = None;
                 self.begin(start)?;
             }
-            "save" => self.save(rest)?,
+            "save" => self.save(file)?,
             "load" => {
-                let record = files::load(rest, spec)?;
+                let record = files::load(file, spec)?;
                 show_note(record.note());
                 let position = record.position.clone();
                 self.study = Some(record);
                 self.begin(position)?;
             }
             "help" | "?" => help(spec),
-            "move" => self.play(rest.parse()?)?,
-            _ => self.play(parse_bare_move(name, rest, spec)?)?,
+            "move" => self.play(rest)?,
+            _ => self.play(format!("{name} {rest}").trim_end())?,
         }
         Ok(())
     }
@@ -174,10 +204,11 @@ impl Table {
     fn begin(&mut self, position: Position) -> Result<()> {
         let spec = position.spec();
         self.engine.new_game(position);
+        self.resigner = None;
         show(&match self.engine_side {
             None => format!("{spec}, between two people."),
             Some(side) => {
-                let (you, level) = (side_label(spec, side.other()), self.level);
+                let (you, level) = (side_label(self.position(), side.other()), self.level);
                 format!("{spec}. You play {you} against level {level} of {MAX_LEVEL}.")
             }
         });
@@ -186,14 +217,46 @@ impl Table {
         self.carry_on(Vec::new())
     }
 
-    fn play(&mut self, written: Move) -> Result<()> {
-        self.engine.position_mut().play(written)?;
+    fn play(&mut self, text: &str) -> Result<()> {
+        let typed = typing::read(text, self.position(), &self.begun);
+        let typed = typed.ok_or_else(|| no_move(text, self.position().spec()))?;
+        self.check_running()?;
+        let moves = match typed? {
+            Typed::Moves(moves) => moves,
+            Typed::Begun(points, question) => {
+                self.begun = points;
+                show(&format!("{question}, or undo."));
+                return Ok(());
+            }
+        };
+        let mut after = self.position().clone();
+        for written in moves {
+            if after.turn() != self.position().turn() {
+                let why = format!("{written} would be the other player's move");
+                return Err(Error::IllegalMove(why));
+            }
+            after.play(written)?;
+        }
+        *self.engine.position_mut() = after;
         self.carry_on(Vec::new())
+    }
+
+    fn resign(&mut self) -> Result<()> {
+        self.check_running()?;
+        let (spec, loser) = (self.position().spec(), self.position().turn());
+        self.resigner = Some(loser);
+        let [loser, winner] = [loser, loser.other()].map(|it| spec.side_name(it));
+        show(&format!(
+            "{loser} resigns, and {winner} wins.\n{AFTERWARDS}"
+        ));
+        Ok(())
     }
 
     /// Plays forced passes and the engine's moves until a person has a choice, or the game ends.
     fn carry_on(&mut self, mut news: Vec<String>) -> Result<()> {
         let spec = self.position().spec();
+        self.begun.clear();
+        let mut opinion = None;
         while self.position().outcome().is_none() {
             let mover = self.position().turn();
             let name = spec.side_name(mover);
@@ -201,18 +264,24 @@ impl Table {
                 self.engine.position_mut().play(Move::PASS)?;
                 news.push(format!("{name} has no move and passes."));
             } else if self.engine_side == Some(mover) {
-                self.draw(&mut news);
+                // The engine's several steps of an opening are told together.
+                if opinion.is_none() || spec.opening().is_none() {
+                    self.draw(&mut news);
+                }
                 // Any seed but 0 varies the play.
-                let chosen = self.think(self.level, fastrand::u64(1..))?.moves[0];
-                self.engine.position_mut().play(chosen)?;
-                news.push(format!("{name} plays {chosen}."));
+                let best = self.think(self.level, fastrand::u64(1..))?;
+                let deed = deed(self.position(), best.moves[0]);
+                self.engine.position_mut().play(best.moves[0])?;
+                news.push(format!("{name} {deed}."));
+                opinion = Some(outlook(best.score, spec, mover));
             } else {
+                news.extend(opinion.map(|it| format!("It thinks that {it}.")));
                 break;
             }
         }
         self.draw(&mut news);
         if self.position().outcome().is_some() {
-            show("Type new for another game, or undo, save FILE or quit.");
+            show(AFTERWARDS);
         }
         Ok(())
     }
@@ -238,7 +307,9 @@ impl Table {
                 stop.stop();
             }
             if let Ok(event) = events.recv_timeout(keys::GLANCE) {
-                ticker.show(&event, self.position().spec());
+                if self.shows_details {
+                    ticker.show(&event, self.position().spec());
+                }
                 match event {
                     Event::Done(best) => return Ok(best),
                     Event::Fault(error) => show(&format!("{error}.")),
@@ -249,8 +320,13 @@ impl Table {
     }
 
     fn hint(&mut self) -> Result<()> {
+        self.check_running()?;
         let best = self.think(MAX_LEVEL, 0)?;
-        let score = in_words(best.score, self.position().spec());
+        let (spec, mover) = (self.position().spec(), self.position().turn());
+        let score = match best.proven {
+            Some(_) => in_words(best.score, spec),
+            None => outlook(best.score, spec, mover),
+        };
         show(&format!("Try {} ({score}).", best.moves[0]));
         Ok(())
     }
@@ -261,6 +337,9 @@ impl Table {
     }
 
     fn undo(&mut self) -> Result<()> {
+        if self.resigner.take().is_some() || !self.begun.is_empty() {
+            return self.carry_on(Vec::new());
+        }
         let plies = self.position().plies();
         let Some(own) = plies
             .iter()
@@ -274,6 +353,7 @@ impl Table {
 
     fn redo(&mut self) -> Result<()> {
         self.engine.position_mut().redo(1)?;
+        self.resigner = None;
         while let Some(&next) = self.position().undone_moves().first()
             && !self.is_choice(self.position().turn(), next)
         {
@@ -287,12 +367,24 @@ impl Table {
         if let Some(side) = self.engine_side.filter(|_| self.study.is_none()) {
             names[side.index()] = format!("Tristone level {}", self.level);
         }
-        show_note(files::save(
-            file,
-            self.engine.position(),
-            &names,
-            &mut self.study,
-        )?);
+        let position = self.engine.position();
+        // A resignation may yet be taken back, so it goes into a copy of the record.
+        let mut resigned = self.resigner.map(|loser| {
+            let mut record = files::record_of(position, &names, self.study.as_ref());
+            if record.tags.get(tags::RESULT).is_none() {
+                record
+                    .tags
+                    .add(tags::RESULT, &format!("{}win", loser.other()));
+                record.tags.add(tags::TERMINATION, "resign");
+            }
+            record
+        });
+        let study = if resigned.is_some() {
+            &mut resigned
+        } else {
+            &mut self.study
+        };
+        show_note(files::save(file, position, &names, study)?);
         show("Saved.");
         Ok(())
     }
@@ -306,23 +398,35 @@ fn example(spec: GameSpec) -> String {
     match spec {
         GameSpec::Gomoku { size, .. } => Point::new(size / 2, size / 2).to_string(),
         GameSpec::Reversi => "f5".into(),
-        GameSpec::Chengsan { .. } => "d6 (place), d6-d5 (slide) or d6xb4 (and take)".into(),
+        GameSpec::Chengsan { .. } => "d6 (place) or d6 d5 (slide)".into(),
     }
 }
 
-/// Spaces inside a move do no harm here: `d6 x b4`.
-fn parse_bare_move(name: &str, rest: &str, spec: GameSpec) -> Result<Move> {
+/// What a move does, to follow its player's name.
+fn deed(before: &Position, written: Move) -> String {
+    let own = before.colour(before.turn());
+    let name = |colour| before.spec().colour_name(colour);
+    match (written.decision, before.step()) {
+        (Some(Decision::Swap), _) => format!("swaps, and takes {}", name(own.other())),
+        (Some(Decision::Stay), _) => format!("stays with {}", name(own)),
+        (Some(Decision::Add), _) => "adds two stones".into(),
+        (Some(Decision::Ten), _) => "will offer ten stones".into(),
+        (Some(Decision::Declare(offers)), _) => format!("declares {offers}"),
+        (None, Some(Step::Offer)) => format!("offers {written}"),
+        (None, Some(Step::Pick)) => format!("picks {written}"),
+        (None, _) => format!("plays {written}"),
+    }
+}
+
+fn no_move(text: &str, spec: GameSpec) -> Error {
     const MOST_SLIPS: usize = 1;
-    let joined = format!("{name}{}", rest.replace(' ', ""));
-    joined.parse().map_err(|_| {
-        let mut commands = COMMANDS.iter().map(|command| command.0);
-        let advice = match commands.find(|it| strsim::osa_distance(it, name) <= MOST_SLIPS) {
-            Some(command) => format!("did you mean {command}?"),
-            None => format!("type one move, such as {}, or help", example(spec)),
-        };
-        let line = quoted(format!("{name} {rest}").trim());
-        Error::UnknownCommand(format!("{line} is no move or command: {advice}"))
-    })
+    let (name, _) = first_word(text);
+    let mut commands = COMMANDS.iter().map(|command| command.0);
+    let advice = match commands.find(|it| strsim::osa_distance(it, &name) <= MOST_SLIPS) {
+        Some(command) => format!("did you mean {command}?"),
+        None => format!("type one move, such as {}, or help", example(spec)),
+    };
+    Error::UnknownCommand(format!("{} is no move or command: {advice}", quoted(text)))
 }
 
 fn help(spec: GameSpec) {
@@ -330,6 +434,6 @@ fn help(spec: GameSpec) {
     for (name, arguments, meaning) in COMMANDS {
         show(&format!("  {:<12}{meaning}", format!("{name} {arguments}")));
     }
-    show("On the board, (x) is the last move, + a legal point and ! a forbidden one.");
+    show("On the board, (x) is the last move, + a legal point, ! a forbidden one and ? an offer.");
     show("Tab completes a word. Ctrl-C makes the engine move now.");
 }
