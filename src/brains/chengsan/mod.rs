@@ -36,9 +36,9 @@ impl Brain for ChengsanBrain {
     const ASPIRATION: i32 = 20;
     const NEAR_EQUAL: i32 = 16;
     const LADDER: [Handicap; 9] = Handicap::ladder([
-        (1, 300, 1350),
-        (1, 300, 760),
-        (1, 300, 380),
+        (1, 300, 6000),
+        (1, 300, 1800),
+        (1, 300, 600),
         (2, 500, 260),
         (3, 800, 170),
         (4, 1500, 100),
