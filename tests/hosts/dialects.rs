@@ -58,6 +58,13 @@ fn opening_rules() {
     follow_in_every_spelling(include_str!("transcripts/yixin-openings.txt"));
 }
 
+#[test]
+fn the_proposed_opening_differs_from_run_to_run() {
+    let proposal = || output(&[], "START 15\nINFO max_node 2000\nSWAP2BOARD\nDONE\n");
+    let first = proposal();
+    assert!((0..5).any(|_| proposal() != first), "{first}");
+}
+
 /// The reply to Yixin-Board's `request`, after Black's open three on row 7 and three far stones.
 fn yixin_reply(request: &str) -> String {
     let board = "yxboard\n7,5,1\n0,0,2\n7,6,1\n0,14,2\n7,7,1\n14,0,2\ndone";

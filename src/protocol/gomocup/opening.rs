@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{Gomocup, stones::Stones};
 use crate::{
+    engine::Setting,
     error::{Error, Result},
     protocol::{Exit, link::Link},
     rules::{Decision, GameSpec, Move, Passes, Position, gomoku::Opening},
@@ -25,6 +26,11 @@ impl Gomocup {
             Ok(reached) => reached,
             Err(error) => return Ok(Err(error)),
         };
+        // These hosts cannot set `Seed`, and an opponent could prepare for a fixed opening.
+        let is_proposal = stones.placed.is_empty();
+        if is_proposal {
+            let _ = link.engine.apply(Setting::Seed(fastrand::u64(1..)));
+        }
         let (player, mut moves) = (position.turn(), Vec::new());
         let (started, mut whole) = (Instant::now(), self.settings.limits());
         if self.is_yixin {
@@ -39,6 +45,9 @@ impl Gomocup {
                 Ok(played) => moves.push(played),
                 Err(error) => return Ok(Err(error)),
             }
+        }
+        if is_proposal {
+            let _ = link.engine.apply(Setting::Seed(0));
         }
         self.settings.spend(started.elapsed());
         let locate = |it: &Move| Some(self.coordinates(it.to?));
