@@ -157,7 +157,7 @@ withGui("the match report and the review page draw the same board", "gomoku", as
   const onBoard = await stones("#pieces");
   assert.ok(onBoard.length >= 9);
   await tab.page.goto(`file://${gui.folder}/report.html`);
-  assert.deepEqual(await stones(".board"), onBoard);
+  assert.deepEqual(await stones(".board > g"), onBoard);
   await tab.page.goto(`file://${gui.folder}/review.html`);
   assert.deepEqual(await stones(".frame:last-child"), onBoard);
 });
