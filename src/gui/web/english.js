@@ -191,7 +191,7 @@ export const english = {
   review: "Review",
   stopReview: "Stop ({progress})",
   graph: "The chances over the game",
-  graphHelp: "Dark: {name}'s chances.",
+  graphHelp: "Dark: the chances of {name}.",
   reviewSummary: "{name}: mistakes {mistakes}, blunders {blunders}.",
   mistake: "{move} is a mistake: {best} was better.",
   blunder: "{move} is a blunder: {best} was better.",
