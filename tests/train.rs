@@ -55,10 +55,10 @@ fn a_torn_run_resumes_to_the_same_games_on_any_threads() {
 #[test]
 fn version_1_games_fit_weights_of_the_built_in_size() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let out = tempfile::NamedTempFile::new().unwrap();
+    let out = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     for game in ["gomoku", "chengsan"] {
         let data = root.join("tests/fixtures/training-1.games");
-        let printed = train(&format!("{game} --epochs 1"), &data, Some(out.path())).unwrap();
+        let printed = train(&format!("{game} --epochs 1"), &data, Some(&out)).unwrap();
         assert!(printed.contains("held out"), "{printed}");
         let built_in = root.join(format!("src/brains/{game}/weights.bin"));
         assert_eq!(
@@ -72,16 +72,16 @@ fn version_1_games_fit_weights_of_the_built_in_size() {
 fn refining_starts_from_the_built_in_weights() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let data = root.join("tests/fixtures/training-1.games");
-    let out = tempfile::NamedTempFile::new().unwrap();
+    let out = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     for game in ["gomoku", "chengsan"] {
         let built_in = fs::read(root.join(format!("src/brains/{game}/weights.bin"))).unwrap();
         for (epochs, is_same) in [(0, true), (1, false)] {
             let arguments = format!("{game} --refine --epochs {epochs}");
-            train(&arguments, &data, Some(out.path())).unwrap();
+            train(&arguments, &data, Some(&out)).unwrap();
             assert_eq!(fs::read(&out).unwrap() == built_in, is_same, "{arguments}");
         }
     }
-    let error = train("reversi --refine", &data, Some(out.path())).unwrap_err();
+    let error = train("reversi --refine", &data, Some(&out)).unwrap_err();
     assert!(error.contains("leave out --refine"), "{error}");
 }
 
@@ -118,7 +118,7 @@ fn weights_replace_no_games_and_are_fitted_to_the_seeds_asked_for() {
     let error = train("gomoku", &data, Some(other.path())).unwrap_err();
     assert!(error.contains("holds training games"), "{error}");
     assert_eq!(fs::read(&other).unwrap(), fs::read(&data).unwrap());
-    let out = tempfile::NamedTempFile::new().unwrap();
-    let error = train("gomoku --from-seed 9000", &data, Some(out.path())).unwrap_err();
+    let out = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    let error = train("gomoku --from-seed 9000", &data, Some(&out)).unwrap_err();
     assert!(error.contains("no gomoku game of seed 9000"), "{error}");
 }

@@ -19,7 +19,8 @@ const LONGEST_ID: usize = 40;
 
 pub(super) struct Shelf {
     folder: PathBuf,
-    writing: Mutex<()>,
+    /// Readers take turns too, since Windows cannot replace a file that is open.
+    turn: Mutex<()>,
 }
 
 /// As much of a file as the server understands.
@@ -36,12 +37,13 @@ impl Shelf {
     pub fn new(folder: PathBuf) -> Shelf {
         Shelf {
             folder,
-            writing: Mutex::default(),
+            turn: Mutex::default(),
         }
     }
 
     /// The id and the summary of the latest games, newest first.
     pub fn list(&self) -> Result<String, Refusal> {
+        let _turn = self.turn.lock();
         let entries = match fs::read_dir(&self.folder) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok("[]".into()),
             entries => entries.map_err(|cause| failure(&self.folder, &cause))?,
@@ -56,6 +58,7 @@ impl Shelf {
 
     pub fn read(&self, id: &str) -> Result<String, Refusal> {
         let path = self.path(id)?;
+        let _turn = self.turn.lock();
         match fs::read_to_string(&path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok("null".into()),
             text => text.map_err(|cause| failure(&path, &cause)),
@@ -66,7 +69,7 @@ impl Shelf {
     pub fn write(&self, id: &str, text: &str, known: Option<&str>) -> Result<(), Refusal> {
         let path = self.path(id)?;
         serde_json::from_str::<Cover>(text).map_err(|it| Refusal::BadRequest(it.to_string()))?;
-        let _turn = self.writing.lock();
+        let _turn = self.turn.lock();
         if let Some((known, old)) = known.zip(cover(&path))
             && !known.contains(&format!("\"{}\"", old.revision))
         {

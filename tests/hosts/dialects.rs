@@ -281,10 +281,11 @@ fn flags_choose_the_dialect_and_the_game() {
     assert!(output(&["--game", "gomoku"], asked).contains("Gomoku"));
 }
 
-#[cfg(unix)]
 #[test]
 fn a_program_named_pbrain_speaks_gomocup() {
-    use std::os::unix::process::CommandExt;
-    let mut host = Host::of(Command::new(TRISTONE).arg0("/engines/pbrain-tristone"));
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let program = folder.path().join("pbrain-tristone64.exe");
+    std::fs::hard_link(TRISTONE, &program).unwrap();
+    let mut host = Host::of(&mut Command::new(program));
     assert!(host.ask("status").starts_with("UNKNOWN"));
 }

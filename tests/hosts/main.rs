@@ -5,6 +5,7 @@ mod files;
 mod host;
 mod people;
 mod reported;
+#[cfg(unix)]
 mod rhino;
 mod studies;
 #[cfg(target_os = "linux")]

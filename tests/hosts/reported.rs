@@ -9,7 +9,7 @@ use crate::host::output;
 #[test]
 fn every_reported_file_reads_as_expected() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/reported");
-    let saved = tempfile::NamedTempFile::new().unwrap();
+    let saved = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     for line in fs::read_to_string(folder.join("expected.jsonl"))
         .unwrap()
         .lines()
@@ -20,7 +20,7 @@ fn every_reported_file_reads_as_expected() {
             "newgame {}\nload {}\nhistory\nfen\nsave {}\n",
             text("game").unwrap(),
             folder.join(text("file").unwrap()).display(),
-            saved.path().display()
+            saved.display()
         );
         let printed = output(&[], &script);
         let reply = |word: &str| (printed.lines().skip(1)).find_map(|it| it.strip_prefix(word));
