@@ -103,9 +103,9 @@ fn refining_on_caro_alone_leaves_what_the_other_rules_use() {
 
 #[test]
 fn another_file_is_refused_and_left_alone() {
-    let notes = tempfile::NamedTempFile::new().unwrap();
+    let notes = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     fs::write(&notes, "my notes").unwrap();
-    let error = train("gomoku --games 1", notes.path(), None).unwrap_err();
+    let error = train("gomoku --games 1", &notes, None).unwrap_err();
     assert!(error.contains("does not start with"), "{error}");
     assert_eq!(fs::read_to_string(&notes).unwrap(), "my notes");
 }

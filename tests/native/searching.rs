@@ -230,6 +230,10 @@ fn a_closed_stdout_ends_the_process_quietly() {
         BufReader::new(child.stdout.take().unwrap())
             .read_line(&mut String::new())
             .unwrap();
+        if cfg!(windows) {
+            // Only a write finds out there. A search may have made one already.
+            let _ = stdin.write_all(b"isready\n");
+        }
         let ended = child.wait_with_output().unwrap();
         assert!(
             ended.status.success() && ended.stderr.is_empty(),
