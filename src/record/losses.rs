@@ -3,7 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Record, format::Format, ggf, pgn, psq, sgf, tags::RESULT, tree::ROOT, verdict::Verdict,
+    Record,
+    format::Format,
+    ggf, pgn, psq, sgf,
+    tags::{RESULT, RULES},
+    tree::ROOT,
+    verdict::Verdict,
 };
 
 /// A note names this many tags and properties at most.
@@ -107,6 +112,7 @@ fn loses_result(record: &Record, format: Format) -> bool {
 
 fn holds_tag(format: Format, record: &Record, (tag, value): (&str, &str)) -> bool {
     match format {
+        Format::Pgn | Format::Sgf if tag == RULES => record.rule_name().is_some(),
         Format::Native | Format::Pgn => true,
         Format::Sgf => sgf::holds_tag(tag),
         Format::Ggf => ggf::key_of(tag, value).is_some(),

@@ -216,7 +216,10 @@ impl Replay {
         if let Some(edit) = &tree[id].annotation().edit {
             let next_move =
                 (tree.line_after(id).take(LOOK_AHEAD)).find(|&it| tree[it].played.is_some());
-            *position = edited(position, edit, next_move.and_then(|it| tree[it].mover))?;
+            // A move that is yet to be played does not overrule the stated turn.
+            let is_settled = edit.turn.is_some() && self.draft.current_ply == Some(0);
+            let next_mover = next_move.and_then(|it| tree[it].mover);
+            *position = edited(position, edit, next_mover.filter(|_| !is_settled))?;
             // Other formats do not name a move's side.
             tree[id].annotate().edit.get_or_insert_default().turn = Some(position.turn());
         }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::{
     annotation::Annotation,
+    draft::rule_named_in,
     setup::first_position,
-    tags::{RESULT, TERMINATION, Tags},
+    tags::{RESULT, RULES, TERMINATION, Tags},
     text::one_line,
     tree::{NodeId, ROOT, Tree},
     verdict::{Style, Verdict},
@@ -193,5 +194,16 @@ impl Record {
             .into_iter()
             .map(|side| (side, one_line(&self.names[side.index()])))
             .filter(|(_, name)| !name.is_empty())
+    }
+
+    /// The rule as the file named it, unless a copy with that name would be read under another rule.
+    pub(super) fn rule_name(&self) -> Option<&str> {
+        let name = self.tags.get(RULES)?;
+        let Some(game) = self.position.gomoku() else {
+            return Some(name);
+        };
+        // In SGF a number stands for Gomocup's rule bits.
+        let is_a_name = name.contains(char::is_alphabetic);
+        (is_a_name && rule_named_in(name).is_none_or(|it| it == game.rule())).then_some(name)
     }
 }

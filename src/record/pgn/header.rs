@@ -6,6 +6,7 @@ use crate::{
         draft::{Declared, Draft, parse_size, rule_named_in},
         setup::with_counts,
         tags::RULES,
+        text::one_line,
     },
     rules::{
         GameSpec,
@@ -64,15 +65,17 @@ pub(super) fn declare(draft: &mut Draft) -> Result<Dialect> {
     // Play would make these two wrong.
     let _ = [SET_UP, "PlyCount"].map(|it| tags.take(it));
     let (fen, rules, variant) = (tags.take(FEN), tags.take(RULES), tags.take(VARIANT));
-    let game_type = tags.take("GameType").unwrap_or_default();
+    let game_type = one_line(&tags.take("GameType").unwrap_or_default());
     if let Some(fen) = fen {
         declare_position(&fen, draft)?;
     }
     let mut dialect = Dialect::Plain;
     match game_type.split(',').map(str::trim).collect::<Vec<_>>()[..] {
         ["61", size, ..] => {
-            (draft.game, draft.size) = (Declared::Gomoku, size.parse().ok());
-            dialect = Dialect::PlayOkGomoku;
+            if draft.size.is_none() {
+                draft.size = Some(parse_size("GameType's size", size)?);
+            }
+            (draft.game, dialect) = (Declared::Gomoku, Dialect::PlayOkGomoku);
         }
         ["70", ..] => {
             draft.game = Declared::Exactly(GameSpec::Chengsan { rule: Rule::Morris });
@@ -83,7 +86,12 @@ pub(super) fn declare(draft: &mut Draft) -> Result<Dialect> {
     variant.inspect(|it| declare_variant(it, draft));
     match rules {
         Some(name) if draft.game == Declared::Gomoku => draft.name_rule(&name),
-        name => draft.tags.add(RULES, &name.unwrap_or_default()),
+        Some(name) => {
+            // The moves may yet show that the game is Gomoku.
+            draft.rule = rule_named_in(&name);
+            draft.tags.add(RULES, &name);
+        }
+        None => {}
     }
     Ok(dialect)
 }

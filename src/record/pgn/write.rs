@@ -64,7 +64,8 @@ fn tags_of<'a>(record: &'a Record, result: &str) -> Vec<(&'a str, String)> {
         (VARIANT, variant_name(spec).into()),
     ]);
     if let GameSpec::Gomoku { rule, size, .. } = spec {
-        tags.extend([known((RULES, rule.name())), (SIZE, size.to_string())]);
+        let name = record.rule_name().unwrap_or(rule.name());
+        tags.extend([(RULES, name.into()), (SIZE, size.to_string())]);
     }
     if position.is_set_up() {
         tags.extend([(SET_UP, "1".into()), (FEN, position.start_fen())]);

@@ -146,16 +146,16 @@ impl Reader {
                 Err(error) => return self.skip(error.at(format_args!("move {}", self.moves))),
             },
         };
+        // White may begin with no word of warning.
+        if self.moves == 1 && side == Side::P2 && !self.draft.tree[ROOT].sets_up() {
+            self.draft.tree[ROOT].annotate().edit = Some(Box::default());
+        }
         let is_due = std::mem::take(&mut self.is_node_due);
         let node = &mut self.draft.tree[self.draft.at];
         // A comment may come before the move in its node.
         if !is_due && self.draft.at != ROOT && node.is_silent() {
             (node.mover, node.played) = (Some(side), Some(written));
             return Ok(());
-        }
-        // White may begin with no word of warning.
-        if self.moves == 1 && side == Side::P2 && !self.draft.tree[ROOT].sets_up() {
-            self.draft.tree[ROOT].annotate().edit = Some(Box::default());
         }
         self.draft.add(Some(side), Some(written))
     }

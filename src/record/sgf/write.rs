@@ -13,10 +13,10 @@ use crate::{
         output::unfit,
         setup::{Setup, rows_from_top},
         tags::{DATE, RESULT, RULES, TERMINATION, date_with},
-        tree::{Node, ROOT, Step},
+        tree::{Node, ROOT, Step, Tree},
         verdict::{Style, Verdict},
     },
-    rules::{Colour, GameSpec, Position},
+    rules::{Colour, GameSpec, Position, Side},
     wire::gomocup::rule_bits,
 };
 
@@ -31,6 +31,9 @@ pub fn write(record: &Record) -> Result<String> {
     let mut text = write_game_info(record)?;
     if let Some(position) = &record.set_up {
         text += &format!("\n{}", write_edit(&edit_to_reach(position), spec));
+    } else if !tree[ROOT].sets_up() && first_mover(tree) == Some(Side::P2) {
+        // That move alone would say that White begins.
+        text += "PL[B]";
     }
     let mut on_this_line = NODES_PER_LINE;
     for step in tree.tour(ROOT) {
@@ -51,10 +54,15 @@ pub fn write(record: &Record) -> Result<String> {
     Ok(text)
 }
 
+fn first_mover(tree: &Tree) -> Option<Side> {
+    tree.subtree(ROOT)
+        .find_map(|id| tree[id].played.and(tree[id].mover))
+}
+
 fn write_game_info(record: &Record) -> Result<String> {
     let tags = &record.tags;
     let game = match record.position.spec() {
-        GameSpec::Gomoku { size, .. } if tags.get(RULES).is_some() => format!("GM[4]SZ[{size}]"),
+        GameSpec::Gomoku { size, .. } if record.rule_name().is_some() => format!("GM[4]SZ[{size}]"),
         GameSpec::Gomoku { rule, size, .. } => format!("GM[4]SZ[{size}]RU[{}]", rule_bits(rule)),
         GameSpec::Reversi => "GM[2]SZ[8]".into(),
         GameSpec::Chengsan { .. } => return Err(unfit(".sgf", "only Gomoku and Reversi")),
@@ -70,6 +78,7 @@ fn write_game_info(record: &Record) -> Result<String> {
         let found = match tag {
             RESULT => record.result_in(Style::Sgf, write_result),
             GAME_COMMENT => Some(remarks.join("\n")).filter(|it| !it.is_empty()),
+            RULES => record.rule_name().map(String::from),
             DATE => tags.get(tag).map(|it| date_with(it, '-')),
             _ => tags.get(tag).map(String::from),
         };

@@ -1,7 +1,7 @@
 //! Each text format as its writers mean it, and the errors and notes for what is in doubt.
 
 use super::*;
-use crate::record::ggf;
+use crate::record::{format::Format, ggf, losses::losses};
 
 /// The game and its moves, or the error.
 fn outcome(text: &str, number: usize, current: &str) -> String {
@@ -30,6 +30,10 @@ fn each_format_is_read_as_its_writers_mean_it() {
         ("2 (;GM[Othello]TY[s8r18]B[f5//2.4]W[D6/-1.5];)", "gomoku", "reversi", "f5 d6"),
         ("[Event \"x\"]\n1. F5 {a\n(b} D6! (1... F6) $2 2. C3 *", "gomoku", "reversi", "f5 d6 c3"),
         ("[Variant \"Renju\"][Size \"20x20\"]\n1. h8 i9 1-0\n\n1. h7 i7 0-1", "gomoku", "gomoku rule renju size 20", "h8 i9"),
+        ("[GameType \"61\0,16\"]\n[Event \"Club night\"]\n1. h8", "gomoku", "gomoku rule freestyle size 16", "h8"),
+        ("[Size \"9\"][GameType \"61,16\"]\n1. h8", "gomoku", "gomoku rule freestyle size 9", "h8"),
+        ("(;GM[4];C[White begins]W[hh])", "gomoku", freestyle, "h8"),
+        ("[Rules \"Renju\"]\n1. h8 i9", "gomoku", "gomoku rule renju size 15", "h8 i9"),
         ("(;GM[4]RU[8];B[hh])", "gomoku", "gomoku rule caro6 size 15", "h8"),
         ("(;GM[4]RU[Standard Caro];B[hh])", "gomoku opening swap2", "gomoku rule caro size 15", "h8"),
         ("[Variant \"Caro6\"]\n1. h8", "reversi", "gomoku rule caro6 size 15", "h8"),
@@ -83,6 +87,7 @@ fn an_error_names_the_line_or_the_move() {
         ("1. h8 i9\n4. j10", 1, "line 2: the move number 4 does not follow 1"),
         ("[Event \"x\"]\n1. f5 {open", 1, "line 2: a comment is not closed"),
         ("[Variant \"Gomoku\"][Size \"15x20\"]\n1. h8", 1, "Size '15x20' is not a square board"),
+        ("[GameType \"61,1S\"]\n1. h8", 1, "GameType's size '1S' is not a square board"),
         ("15\n15\n2\n7 7", 1, "cut short after 1 of 2 moves"),
         ("<?xml version=\"1.0\"?><database><games>", 1, "faulty XML"),
         ("<?xml version=\"1.0\"?><!DOCTYPE d [<!ENTITY a \"h8\">]><d>&a;</d>", 1, "defines entities"),
@@ -224,4 +229,28 @@ fn renju_net_s_tables_give_names_rule_and_result() {
         ["Event", "Result"].map(|it| record.tags.get(it).unwrap()),
         ["Open", "1/2-1/2"]
     );
+}
+
+#[test]
+fn a_first_move_out_of_turn_does_not_give_white_the_start_in_a_copy() {
+    for written in ["pass", "h8"] {
+        let text = format!("tristone-game 2\ngame gomoku\nunplayed p2 {written}\n");
+        let sgf = Format::Sgf.write(&[first_game(text).unwrap()]).unwrap();
+        let copy = first_game(sgf).unwrap().position;
+        assert_eq!(copy.fen(), Position::start(GameSpec::GOMOKU).fen());
+    }
+}
+
+#[test]
+fn a_copy_has_the_rule_that_was_played_whatever_its_tag_says() {
+    for name in ["10", "4", "Renju"] {
+        let text = format!("tristone-game 2\ngame gomoku\ntag Rules \"{name}\"\n");
+        let records = [first_game(text).unwrap()];
+        for format in [Format::Sgf, Format::Pgn] {
+            let copy = first_game(format.write(&records).unwrap()).unwrap();
+            assert_eq!(copy.position.spec(), GameSpec::GOMOKU, "{name}");
+            let note = losses(format, records.iter()).unwrap();
+            assert!(note.contains("the fields Rules"), "{note}");
+        }
+    }
 }
