@@ -68,16 +68,6 @@ impl Host {
         lines.find(|line| matches(pattern, line)).expect(pattern)
     }
 
-    /// The text of a one-line GTP reply, which must be a success.
-    pub fn gtp(&mut self, command: &str) -> String {
-        let reply = self.ask(command);
-        assert_eq!(self.read().unwrap(), "", "after {reply}");
-        let text = reply.strip_prefix('=');
-        text.unwrap_or_else(|| panic!("{command}: {reply}"))
-            .trim()
-            .into()
-    }
-
     /// Waits for the exit, with stdin still open, and gives the code and the remaining lines.
     pub fn wait(mut self) -> (i32, Vec<String>) {
         let rest = std::iter::from_fn(|| self.read()).collect();

@@ -6,6 +6,18 @@ use crate::host::Host;
 
 const RHINO: &str = "/usr/games/gtp-rhino";
 
+impl Host {
+    /// The text of a one-line GTP reply, which must be a success.
+    fn gtp(&mut self, command: &str) -> String {
+        let reply = self.ask(command);
+        assert_eq!(self.read().unwrap(), "", "after {reply}");
+        let text = reply.strip_prefix('=');
+        text.unwrap_or_else(|| panic!("{command}: {reply}"))
+            .trim()
+            .into()
+    }
+}
+
 #[test]
 fn games_against_gtp_rhino_end_with_the_same_score() {
     if !Path::new(RHINO).exists() {

@@ -4,7 +4,6 @@ mod beginner;
 mod errors;
 mod front_end;
 #[path = "../hosts/host.rs"]
-#[expect(dead_code, reason = "the dialects' helpers are not needed here")]
 mod host;
 mod input;
 mod manual;
