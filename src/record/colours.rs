@@ -25,7 +25,7 @@ pub(super) fn by_colour(record: &Record) -> Result<Cow<'_, Record>> {
         opening: Some(opening),
     } = spec
     else {
-        return Ok(Cow::Borrowed(record));
+        return Ok(without_decisions(record));
     };
     let start = record.set_up.clone().unwrap_or(Position::start(spec));
     let mut draft = Draft {
@@ -65,6 +65,17 @@ pub(super) fn by_colour(record: &Record) -> Result<Cow<'_, Record>> {
     draft.current_ply = Some(above.filter(|&id| tree[id].played.is_some()).count());
     let plain = replay(draft, GameSpec::gomoku(rule, size));
     plain.map(Cow::Owned).map_err(|failure| failure.error)
+}
+
+/// A line that our rules do not reach may hold decisions even with no opening rule.
+fn without_decisions(record: &Record) -> Cow<'_, Record> {
+    let (mut plain, spec) = (Cow::Borrowed(record), record.position.spec());
+    for id in record.tree.subtree(ROOT) {
+        if let Some(played) = record.tree[id].played.filter(|it| it.decision.is_some()) {
+            turn_into_comment(&mut plain.to_mut().tree, id, played, spec);
+        }
+    }
+    plain
 }
 
 fn black_at_end(tree: &Tree, mut position: Position) -> Side {

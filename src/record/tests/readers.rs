@@ -254,3 +254,14 @@ fn a_copy_has_the_rule_that_was_played_whatever_its_tag_says() {
         }
     }
 }
+
+#[test]
+fn a_decision_after_the_end_of_a_plain_game_is_a_comment_in_a_copy() {
+    let text = "tristone-game 1\ngame gomoku\nmoves a1 b1 a2 b2 a3 b3 a4 b4 a5 swap\n";
+    let records = [first_game(text).unwrap()];
+    for format in [Format::Sgf, Format::Pgn] {
+        let copy = format.write(&records).unwrap();
+        assert!(copy.contains("White: swap"), "{copy}");
+        assert_eq!(first_game(copy).unwrap().position.ply(), 9);
+    }
+}
