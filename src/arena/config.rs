@@ -15,7 +15,7 @@ use crate::{
 };
 
 const KEYS: &str =
-    "name, cmd, dir, proto, option.NAME, tc, movetime, depth, nodes, margin and timeout";
+    "name, cmd, dir, proto, option.NAME, tc, movetime, depth, nodes, ponder, margin and timeout";
 const DEFAULT_MOVETIME_MS: u64 = 100;
 /// Engines aim at a `movetime` rather than under it. A clock has no such excuse.
 const DEFAULT_MOVETIME_MARGIN_MS: u64 = 250;
@@ -91,6 +91,8 @@ pub(crate) struct EngineConfig {
     pub movetime_ms: Option<u64>,
     pub depth: Option<u64>,
     pub nodes: Option<u64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ponder: bool,
     pub margin_ms: Option<u64>,
     pub timeout_ms: Option<u64>,
     /// SHA-256 of the program, once it has been found.
@@ -128,7 +130,8 @@ impl EngineConfig {
 
     fn set_all(&mut self, keys: &str) -> Result<()> {
         for word in split(keys)? {
-            let Some((key, value)) = word.split_once('=') else {
+            let switch = (word.eq_ignore_ascii_case("ponder")).then_some(("ponder", "true"));
+            let Some((key, value)) = word.split_once('=').or(switch) else {
                 bail!(
                     "{} is not KEY=VALUE; quote a value with spaces, as in cmd='./engine --fast'",
                     quoted(&word)
@@ -175,6 +178,13 @@ impl EngineConfig {
             "timeout" => {
                 let ms = milliseconds(value, 1000.0).filter(|&ms| ms > 0);
                 self.timeout_ms = Some(ms.ok_or_else(|| bad("seconds above 0"))?);
+            }
+            "ponder" => {
+                self.ponder = match value.to_ascii_lowercase().as_str() {
+                    "true" | "on" | "yes" | "1" => true,
+                    "false" | "off" | "no" | "0" => false,
+                    _ => return Err(bad("true or false")),
+                };
             }
             "depth" => self.depth = Some(count(1000).ok_or_else(|| bad("1 to 1000"))?),
             "nodes" => self.nodes = Some(count(u64::MAX).ok_or_else(|| bad("a count above 0"))?),
@@ -223,6 +233,10 @@ impl EngineConfig {
             ("depth", self.depth.is_some() && gtp),
             ("nodes", self.nodes.is_some() && (gtp || nboard)),
             ("movetime", self.movetime_ms.is_some() && nboard),
+            (
+                "ponder",
+                self.ponder && !matches!(self.proto, Protocol::Ugi | Protocol::Gomocup),
+            ),
         ]
         .into_iter()
         .filter_map(|(key, unspoken)| unspoken.then_some(key))
@@ -241,7 +255,12 @@ impl EngineConfig {
         ];
         let counts =
             (counts.into_iter()).filter_map(|(key, value)| Some(format!("{key}={}", value?)));
-        tc.into_iter().chain(counts).collect::<Vec<_>>().join(" ")
+        let ponder = self.ponder.then(|| "ponder".into());
+        tc.into_iter()
+            .chain(counts)
+            .chain(ponder)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
@@ -333,6 +352,7 @@ mod tests {
             ("tc=40/60", "tc is SECONDS+INC"),
             ("tc=nan", "tc is SECONDS+INC"),
             ("movetime=-1", "movetime is milliseconds"),
+            ("ponder=maybe", "ponder is true or false"),
             ("depth=0", "depth is 1 to 1000"),
             ("name='a", "a quote is not closed"),
             ("option.A='1\nquit'", "control character"),

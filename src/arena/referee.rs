@@ -75,6 +75,13 @@ impl Referee {
             self.record.times.push(Some(rounded_ms(time)));
             self.record.scores.push(answer.score);
             opinions[side.index()].push(answer.score.filter(|_| is_settled));
+            let turn = Turn {
+                position: &self.position,
+                clocks,
+                seed: self.seed,
+            };
+            let pondering = players[side.index()].ponder(&turn);
+            pondering.map_err(|fault| (side, fault))?;
         }
         Ok(())
     }

@@ -40,10 +40,7 @@ impl<'a> Stable<'a> {
             match player.new_game() {
                 Ok(()) => return Ok(Ok(player)),
                 Err(Fault::Stopped) => return Ok(Err(Fault::Stopped)),
-                Err(fault) => self.watch.warn(format!(
-                    "{} was restarted between games ({fault})",
-                    quoted(&entrant.config.name)
-                )),
+                Err(fault) => self.note_restart(engine, fault),
             }
         }
         let mut started = Player::start(entrant, &self.watch);
@@ -59,8 +56,18 @@ impl<'a> Stable<'a> {
         Ok(player.new_game().map(|()| player))
     }
 
-    pub fn put_back(&self, engine: usize, player: Player<'a>) {
-        lock(&self.idle)[engine].push(player);
+    pub fn put_back(&self, engine: usize, mut player: Player<'a>) {
+        match player.end_game() {
+            Ok(()) => lock(&self.idle)[engine].push(player),
+            Err(fault) => self.note_restart(engine, fault),
+        }
+    }
+
+    fn note_restart(&self, engine: usize, fault: Fault) {
+        if !matches!(fault, Fault::Stopped) {
+            let name = quoted(&self.entrants[engine].config.name);
+            (self.watch).warn(format!("{name} was restarted between games ({fault})"));
+        }
     }
 
     /// Asks every process to exit, all at once, since each may take a moment.

@@ -5,7 +5,7 @@ mod searcher;
 
 use std::{
     sync::mpsc::{self, Receiver},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 pub(crate) use options::{MAX_THREADS, OPTIONS, OptionKind, Setting, default_threads};
@@ -16,7 +16,7 @@ use crate::{
     brains,
     error::{Error, Result},
     rules::{GameSpec, Position, Side},
-    search::{Event, Limits, Line, Request, StopToken, Style},
+    search::{Event, Limits, Line, MAX_LEVEL, Request, StopToken, Style, reserve},
     solve::Folder,
     system,
 };
@@ -48,6 +48,8 @@ pub struct Engine {
     strict_undo: bool,
     seed: u64,
     random: fastrand::Rng,
+    /// The most that the mover's clock has shown in this game.
+    longest_clock: Duration,
     pool: ThreadPool,
     /// Empty while a search has the searcher, which comes back through `running`.
     searcher: Option<Searcher>,
@@ -68,11 +70,13 @@ impl Engine {
             position: Position::start(GameSpec::GOMOKU),
             style: Style {
                 threads,
+                plays_out: true,
                 ..Style::default()
             },
             strict_undo: false,
             seed: 0,
             random: fastrand::Rng::with_seed(0),
+            longest_clock: Duration::ZERO,
             pool: start_pool(threads)?,
             searcher: Some(Searcher::new(hash_mib)?),
             running: None,
@@ -111,6 +115,30 @@ impl Engine {
     /// Clears the hash table and all search memory.
     pub(crate) fn forget(&mut self) {
         self.idle_searcher().forget();
+        self.longest_clock = Duration::ZERO;
+    }
+
+    /// Whether the option `Ponder` is on.
+    pub(crate) fn ponders(&self) -> bool {
+        self.style.ponders
+    }
+
+    /// If `Ponder` is on, searches in silence for the side to move until the engine is next used.
+    /// That fills the hash table for the reply, which will have about these `limits`.
+    pub(crate) fn ponder(&mut self, limits: &Limits) {
+        let limits = Limits {
+            ponder: true,
+            ..limits.clone()
+        };
+        if self.style.ponders && self.style.level == MAX_LEVEL {
+            // A game that is over leaves nothing to think about.
+            let _ = self.go(&limits, StopToken::new(), drop);
+        }
+    }
+
+    /// Stops any search that is running, and waits until it has.
+    pub(crate) fn rest(&mut self) {
+        self.idle_searcher();
     }
 
     /// Touches all of the hash table, so that a benchmark does not time the system's page faults.
@@ -142,6 +170,7 @@ impl Engine {
             }
             Setting::StrictUndo(is_on) => self.strict_undo = is_on,
             Setting::Book(is_on) => self.style.uses_book = is_on,
+            Setting::Ponder(is_on) => self.style.ponders = is_on,
             Setting::Tables(path) => {
                 // Hosts send each option's default back, whether or not that folder exists.
                 let open = |path| match system::tables_folder() {
@@ -181,7 +210,8 @@ impl Engine {
     }
 
     /// Starts a search and returns at once. `on_event` is called from the search's threads, last
-    /// with [`Event::Done`]; an `infinite` search sends that early if it has nothing left to learn.
+    /// with [`Event::Done`]; a search that is `infinite` or pondering sends that early if it has
+    /// nothing left to learn.
     ///
     /// A search that is still running is stopped first, as it is by a new game or a new `Hash`.
     pub fn go(
@@ -193,6 +223,9 @@ impl Engine {
         let started = Instant::now();
         self.check(limits)?;
         self.idle_searcher();
+        let clock = limits.time_left[self.position.turn().index()];
+        self.longest_clock = self.longest_clock.max(clock.unwrap_or_default());
+        self.style.reserve = reserve(self.longest_clock, self.style.move_overhead);
         let (give_back, taken) = mpsc::channel();
         self.running = Some((stop.clone(), taken));
         let (position, limits) = (self.position.clone(), limits.clone());
@@ -217,9 +250,9 @@ impl Engine {
 
     /// Searches, and waits for the best line. A damaged table is an error.
     pub fn search(&mut self, limits: &Limits) -> Result<Line> {
-        if limits.infinite {
+        if limits.infinite || limits.ponder {
             return Err(Error::BadArgument(
-                "nothing could stop this infinite search".into(),
+                "nothing could stop this infinite or pondering search".into(),
             ));
         }
         let (send, receive) = mpsc::channel();

@@ -26,6 +26,7 @@ pub(crate) enum Setting {
     /// The mill games' tables, or none.
     Tables(Option<PathBuf>),
     Book(bool),
+    Ponder(bool),
 }
 
 pub(crate) enum OptionKind {
@@ -65,7 +66,7 @@ const fn number(
     }
 }
 
-pub(crate) static OPTIONS: [EngineOption; 10] = [
+pub(crate) static OPTIONS: [EngineOption; 11] = [
     EngineOption {
         name: "Game",
         kind: OptionKind::Game,
@@ -112,6 +113,13 @@ pub(crate) static OPTIONS: [EngineOption; 10] = [
         kind: OptionKind::Switch {
             default: true,
             set: Setting::Book,
+        },
+    },
+    EngineOption {
+        name: "Ponder",
+        kind: OptionKind::Switch {
+            default: false,
+            set: Setting::Ponder,
         },
     },
 ];

@@ -8,6 +8,7 @@ mod link;
 mod native;
 mod nboard;
 mod output;
+mod queue;
 pub(crate) mod scores;
 mod select;
 pub(crate) mod terminal;

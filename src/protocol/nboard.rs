@@ -4,7 +4,8 @@ use std::{io, process::ExitCode, time::Duration};
 
 use super::{
     Exit, Flow,
-    link::{Arrival, Dialect, Link},
+    link::{Dialect, Link},
+    queue::Arrival,
     say,
     scores::discs,
 };
@@ -153,7 +154,7 @@ impl Nboard {
         };
         loop {
             let score = match link.search(self, &position, 1, &self.depth_limit(), |_| Ok(()))? {
-                _ if link.is_interrupted() => break,
+                _ if link.queue.is_interrupted() => break,
                 Ok(best) if position.turn() == Side::P1 => discs(best.score),
                 // A negated zero would print with its sign.
                 Ok(best) => 0.0 - discs(best.score),

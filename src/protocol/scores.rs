@@ -71,10 +71,11 @@ pub(crate) fn summary(line: &Line, effort: Effort, spec: GameSpec) -> String {
         nodes => format!("{}M", nodes / 1_000_000),
     };
     format!(
-        "depth {}  {}  {nodes} nodes  {:.1} s  {}",
+        "depth {}  {}  {nodes} nodes  {:.1} s  {}{}",
         line.depth,
         in_words(line.score, spec),
         effort.time.as_secs_f64(),
         join_moves(&line.moves[..line.moves.len().min(SHOWN_MOVES)]),
+        if line.is_from_book { "  (book)" } else { "" },
     )
 }

@@ -95,7 +95,7 @@ impl<G: Game> History<G> {
     }
 
     /// Plays an action that is known to be legal.
-    pub(super) fn advance(&mut self, action: G::Action) {
+    pub fn advance(&mut self, action: G::Action) {
         self.played.push(Ply {
             action,
             mover: self.board.turn(),

@@ -73,6 +73,17 @@ pub(crate) trait Game: Clone + Debug + Send + Sync + 'static {
         None
     }
 
+    /// The numbers of the board's symmetries that leave this position and its future as they are,
+    /// from 0, which moves nothing.
+    fn symmetries(&self) -> Vec<u8> {
+        vec![0]
+    }
+
+    /// Where a symmetry of the board takes a move.
+    fn image(&self, action: Self::Action, _symmetry: u8) -> Self::Action {
+        action
+    }
+
     /// How many plies back the same position could have stood.
     fn reversible_plies(&self) -> usize {
         0

@@ -2,53 +2,76 @@
 
 use std::time::Duration;
 
-use super::Limits;
+use super::{Limits, Style};
 use crate::rules::Side;
 
 const WITHOUT_LIMITS: Duration = Duration::from_secs(1);
 /// The coming moves have their overhead to pay too, and a busy machine adds to it.
-const OVERHEADS_IN_RESERVE: u32 = 25;
+const OVERHEADS_IN_RESERVE: [u32; 2] = [6, 25];
+const CLOCKS_IN_RESERVE: f64 = 0.04;
+/// How many times its target a move may take.
+const MOST_TARGETS: u32 = 4;
+/// Some moves will be paid for by the opponent's clock.
+const PONDERING_BONUS: f64 = 1.25;
+
+/// What is never planned for, in a game whose clock has shown `longest` at most.
+pub(crate) fn reserve(longest: Duration, overhead: Duration) -> Duration {
+    let [least, most] = OVERHEADS_IN_RESERVE.map(|count| overhead * count);
+    longest.mul_f64(CLOCKS_IN_RESERVE).clamp(least, most)
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Budget {
     /// What an average move should take from a running clock.
     pub target: Option<Duration>,
-    /// When the search stops, whatever it is doing.
-    pub deadline: Option<Duration>,
+    /// The most that this one may take from it.
+    most: Option<Duration>,
+    /// The most that the search may last, pondering included.
+    fixed: Option<Duration>,
 }
 
 impl Budget {
     /// `share` is the part of the remaining clock that the game thinks this move deserves.
-    pub fn new(limits: &Limits, mover: Side, overhead: Duration, share: f64) -> Budget {
-        let time_left = limits.time_left[mover.index()];
+    pub fn new(limits: &Limits, mover: Side, style: &Style, share: f64) -> Budget {
+        let (time_left, overhead) = (limits.time_left[mover.index()], style.move_overhead);
         let is_unlimited = !limits.infinite && !limits.has_fixed_limit() && time_left.is_none();
         let move_time = limits.move_time.or(is_unlimited.then_some(WITHOUT_LIMITS));
         let fixed = move_time.map(|time| time - overhead.min(time / 10));
         let Some(left) = time_left else {
             return Budget {
-                target: None,
-                deadline: fixed,
+                fixed,
+                ..Budget::default()
             };
         };
 
         let usable = left.saturating_sub(overhead);
         let moves_to_go = limits.moves_to_go.filter(|&moves| moves > 0);
+        let share = share * if style.ponders { PONDERING_BONUS } else { 1.0 };
         let share = moves_to_go.map_or(share, |moves| share.max(1.0 / f64::from(moves)));
-        let spare = left
-            .saturating_sub(overhead * OVERHEADS_IN_RESERVE)
-            .max(usable / 32);
+        let spare = left.saturating_sub(style.reserve).max(usable / 32);
         let from_increment = (limits.increment[mover.index()] / 4 * 3).min(spare / 4);
         let most = if moves_to_go == Some(1) {
             usable / 10 * 9
         } else {
-            spare / 2
+            spare.min(usable) / 2
         };
         let target = (spare.mul_f64(share.min(0.9)).saturating_add(from_increment)).min(most);
-        let deadline = target.saturating_mul(3).min(most);
         Budget {
             target: Some(target),
-            deadline: Some(fixed.map_or(deadline, |it| it.min(deadline))),
+            most: Some(target.saturating_mul(MOST_TARGETS).min(most)),
+            fixed,
         }
+    }
+
+    /// When a search that does not ponder stops, whatever it is doing.
+    pub fn deadline(&self) -> Option<Duration> {
+        self.deadline_after(Duration::ZERO)
+    }
+
+    /// The same for one whose own clock did not run until it had `pondered` this long.
+    pub(super) fn deadline_after(&self, pondered: Duration) -> Option<Duration> {
+        let by_clock = self.most.map(|it| it.saturating_add(pondered));
+        by_clock.into_iter().chain(self.fixed).min()
     }
 }
 
@@ -61,7 +84,31 @@ mod tests {
     }
 
     fn deadline(limits: &Limits) -> Option<Duration> {
-        Budget::new(limits, Side::P1, ms(10), 0.05).deadline
+        Budget::new(limits, Side::P1, &Style::default(), 0.05).deadline()
+    }
+
+    #[test]
+    fn pondering_counts_towards_a_move_time_and_not_against_the_clock() {
+        let mut limits = Limits {
+            time_left: [Some(ms(2000)), None],
+            ..Limits::default()
+        };
+        let after = |limits: &Limits, pondered| {
+            Budget::new(limits, Side::P1, &Style::default(), 0.05).deadline_after(ms(pondered))
+        };
+        assert_eq!(
+            after(&limits, 5000),
+            Some(deadline(&limits).unwrap() + ms(5000))
+        );
+        limits.move_time = Some(ms(1000));
+        assert_eq!(after(&limits, 5000), Some(ms(990)));
+    }
+
+    #[test]
+    fn the_reserve_suits_the_clock() {
+        for (longest, kept) in [(0, 60), (440, 60), (2500, 100), (u64::MAX, 250)] {
+            assert_eq!(reserve(ms(longest), ms(10)), ms(kept));
+        }
     }
 
     #[test]

@@ -2,13 +2,13 @@
 
 use std::{
     sync::{
-        Arc, LazyLock,
+        LazyLock,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     time::{Duration, Instant},
 };
 
-use super::{Effort, Event, Table, clock::Budget};
+use super::{Effort, Event, StopToken, Table, claims::Claims, clock::Budget};
 
 /// Half the promised second, so that a slow poll cannot break the promise.
 const PROGRESS_EVERY_MS: u64 = 500;
@@ -16,26 +16,6 @@ const PROGRESS_EVERY_MS: u64 = 500;
 const ENLARGE_EVERY_MS: u64 = 20;
 /// On a busy machine it can stall for tens of milliseconds, so short moves never do it.
 const ENLARGING_AT_WORST: Duration = Duration::from_millis(200);
-
-/// Ends one search from any thread. Clones share the signal.
-#[derive(Clone, Debug, Default)]
-pub struct StopToken(Arc<AtomicBool>);
-
-impl StopToken {
-    /// A token that has not been stopped.
-    pub fn new() -> StopToken {
-        StopToken::default()
-    }
-
-    /// Ends the search at once. It still gives a legal move.
-    pub fn stop(&self) {
-        self.0.store(true, Relaxed);
-    }
-
-    pub(crate) fn is_stopped(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-}
 
 /// The search reached a limit or was told to stop. What it was computing is void.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +30,12 @@ pub(crate) struct Control<'a> {
     pub exact: bool,
     /// When off, the search must equal plain negamax: no pruning, extension or quiescence.
     pub selective: bool,
+    /// Only where there are several threads.
+    pub claims: Option<Claims>,
+    /// Whether proven lines are followed to the end of the game.
+    pub(super) plays_out: bool,
+    /// No time limit holds until the token has had its hit.
+    pub(super) ponders: bool,
     pub(super) node_limit: u64,
     pub(super) started: Instant,
     pub(super) stop: &'a StopToken,
@@ -64,7 +50,11 @@ pub(super) struct Tally {
     nodes: AtomicU64,
     reported_ms: AtomicU64,
     enlarged_ms: AtomicU64,
-    helpers_dismissed: AtomicBool,
+    /// The number of the shared root's edition.
+    edition: AtomicU64,
+    /// The leader's own deadline in microseconds, or 0 for none.
+    ends_at: AtomicU64,
+    is_over: AtomicBool,
 }
 
 impl<'a> Control<'a> {
@@ -77,6 +67,9 @@ impl<'a> Control<'a> {
             budget: Budget::default(),
             exact: true,
             selective: true,
+            claims: None,
+            plays_out: false,
+            ponders: false,
             node_limit: u64::MAX,
             started: Instant::now(),
             stop: &NEVER,
@@ -102,17 +95,44 @@ impl<'a> Control<'a> {
         }
     }
 
-    pub(super) fn dismiss_helpers(&self) {
-        self.tally.helpers_dismissed.store(true, Relaxed);
+    pub(super) fn edition(&self) -> u64 {
+        self.tally.edition.load(Relaxed)
+    }
+
+    pub(super) fn announce(&self, edition: u64) {
+        self.tally.edition.store(edition, Relaxed);
+    }
+
+    /// Stops all threads.
+    pub(super) fn end(&self) {
+        self.tally.is_over.store(true, Relaxed);
+    }
+
+    /// Sets or lifts a deadline besides the budget's.
+    pub(super) fn end_at(&self, elapsed: Option<Duration>) {
+        let micros = elapsed.map_or(0, |it| it.as_micros() as u64 + 1);
+        self.tally.ends_at.store(micros, Relaxed);
+    }
+
+    /// How long the search ran on the opponent's time; `None` while it still does.
+    pub(super) fn pondered(&self) -> Option<Duration> {
+        match self.ponders {
+            true => Some(self.stop.hit_at()?.saturating_duration_since(self.started)),
+            false => Some(Duration::ZERO),
+        }
     }
 
     fn must_stop(&self, elapsed: Duration) -> bool {
+        let is_late = |pondered| {
+            let ends_at = self.tally.ends_at.load(Relaxed);
+            let deadline = self.budget.deadline_after(pondered);
+            deadline.is_some_and(|it| elapsed >= it)
+                || (ends_at > 0 && elapsed >= Duration::from_micros(ends_at))
+        };
         self.stop.is_stopped()
+            || self.tally.is_over.load(Relaxed)
             || self.nodes() >= self.node_limit
-            || self
-                .budget
-                .deadline
-                .is_some_and(|deadline| elapsed >= deadline)
+            || self.pondered().is_some_and(is_late)
     }
 
     fn do_chores(&self, elapsed: Duration) {
@@ -128,10 +148,10 @@ impl<'a> Control<'a> {
             (self.report)(Event::Progress(self.effort()));
         }
         let after_enlarging = elapsed + ENLARGING_AT_WORST;
-        if self
-            .budget
-            .deadline
-            .is_none_or(|deadline| after_enlarging < deadline)
+        // A pondering search may have to answer at any moment.
+        let pondered = self.pondered().unwrap_or(elapsed);
+        let deadline = self.budget.deadline_after(pondered);
+        if deadline.is_none_or(|deadline| after_enlarging < deadline)
             && is_due(&self.tally.enlarged_ms, ENLARGE_EVERY_MS)
         {
             self.table.enlarge_a_page();
@@ -145,12 +165,15 @@ pub(crate) struct Meter<'a> {
     pub control: &'a Control<'a>,
     /// The furthest ply that the task has looked at.
     pub deepest_ply: usize,
+    /// 0 for the leader, and from 1 for the helpers.
+    pub thread: usize,
+    /// The task is stopped once the shared root has reached this edition.
+    pub(super) needless_from: u64,
     uncounted: u64,
     handed_in: u64,
     poll_after: u64,
     pace: u64,
     polled_at: Duration,
-    is_helper: bool,
 }
 
 impl<'a> Meter<'a> {
@@ -162,19 +185,14 @@ impl<'a> Meter<'a> {
         Meter {
             control,
             deepest_ply: 0,
+            thread: 0,
+            needless_from: u64::MAX,
             uncounted: 0,
             handed_in: 0,
             poll_after: Meter::FEWEST_NODES_A_POLL,
             pace: Meter::FEWEST_NODES_A_POLL,
             polled_at: control.elapsed(),
-            is_helper: false,
         }
-    }
-
-    pub(super) fn for_helper(control: &'a Control<'a>) -> Meter<'a> {
-        let mut meter = Meter::new(control);
-        meter.is_helper = true;
-        meter
     }
 
     /// Counts one node.
@@ -203,7 +221,9 @@ impl<'a> Meter<'a> {
         let nodes = std::mem::take(&mut self.uncounted);
         self.handed_in += nodes;
         self.poll_after = self.poll_after.saturating_sub(nodes);
-        self.control.tally.nodes.fetch_add(nodes, Relaxed);
+        if nodes > 0 {
+            self.control.tally.nodes.fetch_add(nodes, Relaxed);
+        }
     }
 
     #[cold]
@@ -211,9 +231,7 @@ impl<'a> Meter<'a> {
         self.hand_in();
         let control = self.control;
         let now = control.elapsed();
-        if control.must_stop(now)
-            || (self.is_helper && control.tally.helpers_dismissed.load(Relaxed))
-        {
+        if control.must_stop(now) || control.edition() >= self.needless_from {
             self.poll_after = 0;
             return Err(Stopped);
         }

@@ -1,10 +1,19 @@
-//! Starts a search on all threads: levels, the clock, and the shared-table helpers.
+//! Starts a search on all threads: levels, the clock, and the helpers.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
+};
 
 use super::{
     ActionOf, Brain, Control, Event, Handicap, Limits, Line, MAX_DEPTH, Meter, Oracle, Score,
-    StopToken, Table, clock::Budget, deepening::Deepening, root::RootMove,
+    StopToken, Table, Value,
+    bulletin::{Bulletin, Edition, Root},
+    claims::Claims,
+    clock::Budget,
+    deepening::{Deepening, Task},
+    leader::Leader,
+    root::{RootMove, without_mirror_images},
 };
 use crate::rules::{Game, History, Move, Side};
 
@@ -16,6 +25,12 @@ pub(crate) struct Style {
     pub threads: usize,
     pub multi_pv: usize,
     pub move_overhead: Duration,
+    /// What a clock keeps back for the rest of the game.
+    pub reserve: Duration,
+    /// Whether the host lets the engine think on the opponent's time.
+    pub ponders: bool,
+    /// Whether proven lines are followed to the end of the game.
+    pub plays_out: bool,
     pub level: u8,
     /// Whether to choose at random among near-equal moves.
     pub varies: bool,
@@ -31,6 +46,9 @@ impl Default for Style {
             threads: 1,
             multi_pv: 1,
             move_overhead: Duration::from_millis(10),
+            reserve: Duration::ZERO,
+            ponders: false,
+            plays_out: false,
             level: MAX_LEVEL,
             varies: false,
             uses_book: true,
@@ -80,16 +98,15 @@ impl Request<'_> {
 
     pub fn may_use_book(&self, mover: Side) -> bool {
         let Request { limits, style, .. } = *self;
-        let is_timed = Budget::new(limits, mover, Duration::ZERO, 0.0)
-            .deadline
-            .is_some();
+        let is_timed = Budget::new(limits, mover, &style, 0.0).deadline().is_some();
         style.uses_book && style.level == MAX_LEVEL && style.multi_pv == 1 && is_timed
     }
 }
 
 /// The brains of one game, one for each thread, with what they remember between moves.
 #[derive(Default)]
-pub(crate) struct Team<B> {
+pub(crate) struct Team<B: Brain> {
+    common: B::Common,
     brains: Vec<Option<Box<B>>>,
 }
 
@@ -112,14 +129,9 @@ impl<B: Brain> Team<B> {
             .into_iter()
             .chain(handicap.map(|it| it.nodes))
             .min();
-        let budget = Budget::new(
-            limits,
-            board.turn(),
-            style.move_overhead,
-            B::clock_share(board),
-        );
+        let budget = Budget::new(limits, board.turn(), &style, B::clock_share(board));
         let wanted_bytes = B::TABLE_BYTES_A_SECOND
-            .zip(budget.deadline)
+            .zip(budget.deadline())
             .map_or(usize::MAX, |(rate, time)| {
                 (time.as_secs_f64() * rate * threads as f64) as usize
             });
@@ -130,6 +142,10 @@ impl<B: Brain> Team<B> {
             budget,
             exact: limits.exact,
             selective: style.selective,
+            claims: Claims::new(threads),
+            // A lower level has few nodes, and is not to spend them on that.
+            plays_out: style.plays_out && request.is_at_full_strength(),
+            ponders: limits.ponder,
             node_limit: node_limit.unwrap_or(u64::MAX),
             started: request.started,
             stop: request.stop,
@@ -146,59 +162,81 @@ impl<B: Brain> Team<B> {
             return blocker_line::<B>(history, &actions, &mut random, &control);
         }
 
+        B::prepare(&mut self.common, &control);
         self.brains.resize_with(threads, || None);
         let (first, helpers) = self.brains.split_at_mut(1);
-        let brain = first[0].get_or_insert_default();
+        let brain = &mut **first[0].get_or_insert_default();
         brain.begin(history, &mut actions, &control);
-        let lines = style.multi_pv.min(actions.len());
-        let noise = request.noise::<B>();
-        let static_score = B::evaluate(board);
-        let moves: Vec<_> = actions
-            .iter()
-            .map(|&it| RootMove::new(it, random.i32(0..=noise), static_score))
-            .collect();
-        let depths = limits.depth.into_iter().chain(handicap.map(|it| it.depth));
-        let max_depth = depths.min().unwrap_or(MAX_DEPTH).max(1);
-
-        let (control, actions) = (&control, &actions);
-        let lead = |moves| {
-            let best = Deepening {
-                brain: &mut **brain,
-                moves,
-                meter: Meter::new(control),
-                lines,
-                max_depth,
-            }
-            .lead(oracle);
-            control.dismiss_helpers();
-            best
+        let root = Root {
+            edition: Edition::default(),
+            moves: root_moves::<B>(board, &actions, request.noise::<B>(), &mut random),
         };
-        if helpers.is_empty() {
-            return lead(moves);
-        }
-        rayon::in_place_scope(|scope| {
-            for slot in helpers {
-                let moves = moves.clone();
-                scope.spawn(move |_| {
-                    let mut meter = Meter::for_helper(control);
-                    if meter.poll().is_ok() {
-                        let brain = &mut **slot.get_or_insert_default();
-                        brain.begin(history, &mut actions.clone(), control);
-                        // A helper has no result to give, so being stopped loses nothing.
-                        let _ = Deepening {
-                            brain,
-                            moves,
-                            meter,
-                            lines,
-                            max_depth: MAX_DEPTH,
-                        }
-                        .help();
-                    }
-                });
-            }
-            lead(moves)
-        })
+        let depths = limits.depth.into_iter().chain(handicap.map(|it| it.depth));
+        let task = Task {
+            history,
+            actions: &actions,
+            common: &self.common,
+            bulletin: (threads > 1).then(|| Bulletin::new(root.clone())),
+            lines: style.multi_pv,
+            max_depth: depths.min().unwrap_or(MAX_DEPTH).max(1),
+        };
+        run(brain, helpers, &task, root, &control, oracle)
     }
+}
+
+/// With `noise`, the scores are blurred and any of a move's mirror images may stand for it.
+fn root_moves<B: Brain>(
+    board: &B::Game,
+    actions: &[ActionOf<B>],
+    noise: i32,
+    random: &mut fastrand::Rng,
+) -> Vec<RootMove<ActionOf<B>>> {
+    let value = Value::estimate(B::evaluate(board));
+    let symmetry = random.choice(board.symmetries()).filter(|_| noise > 0);
+    let mut moves = without_mirror_images(board, actions, symmetry.unwrap_or(0));
+    for (id, root) in (0..).zip(&mut moves) {
+        (root.id, root.value, root.bias) = (id, value, random.i32(0..=noise));
+    }
+    moves
+}
+
+/// Leads on this thread with `brain`, which has begun, while the pool's other threads help.
+fn run<B: Brain>(
+    brain: &mut B,
+    helpers: &mut [Option<Box<B>>],
+    task: &Task<B>,
+    root: Root<ActionOf<B>>,
+    control: &Control,
+    oracle: Option<&mut dyn Oracle<ActionOf<B>>>,
+) -> Line {
+    let left_over = Mutex::new(Vec::new());
+    let help = |thread: usize, slot: &mut Option<Box<B>>| {
+        let mut meter = Meter::new(control);
+        meter.thread = thread;
+        if meter.poll().is_ok() {
+            let brain = &mut **slot.get_or_insert_default();
+            brain.begin(task.history, &mut task.actions.to_vec(), control);
+            let found = Deepening::new(brain, task, root.clone(), meter).help();
+            let mut left_over = left_over.lock().unwrap_or_else(PoisonError::into_inner);
+            left_over.push(found);
+        }
+    };
+    let search = Deepening::new(brain, task, root.clone(), Meter::new(control));
+    let mut leader = Leader::new(search);
+    let ending = match helpers {
+        // Alone, it needs no pool.
+        [] => leader.deepen(oracle),
+        _ => rayon::in_place_scope(|scope| {
+            for (thread, slot) in (1..).zip(helpers) {
+                scope.spawn(move |_| help(thread, slot));
+            }
+            let ending = leader.deepen(oracle);
+            control.end();
+            ending
+        }),
+    };
+    let left_over = left_over.into_inner();
+    leader.conclude(ending, left_over.unwrap_or_else(PoisonError::into_inner))
 }
 
 fn blocker_line<B: Brain>(
@@ -217,6 +255,7 @@ fn blocker_line<B: Brain>(
         selective_depth: 1,
         score: Score::Estimate(B::evaluate(history.board())),
         proven: None,
+        is_from_book: false,
         moves: vec![choice],
         effort: control.effort(),
     };

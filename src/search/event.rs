@@ -73,7 +73,10 @@ pub struct Line {
     /// The first move's result, if that is proven. Where no bound on the length of a win or a loss
     /// is known, `score` stays an estimate.
     pub proven: Option<Verdict>,
-    /// Never empty.
+    /// Whether the first move was taken from an opening book.
+    pub is_from_book: bool,
+    /// Never empty. After a mate, or a proven margin, they run to the end of the game, unless a
+    /// limit or a `Level` cut the search short.
     pub moves: Vec<Move>,
     /// The work done when it was found.
     pub effort: Effort,

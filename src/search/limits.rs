@@ -22,6 +22,10 @@ pub struct Limits {
     pub moves_to_go: Option<u32>,
     /// Search until stopped. It cannot be joined with another limit.
     pub infinite: bool,
+    /// Think on the opponent's time: the time limits hold only from
+    /// [`StopToken::ponder_hit`](super::StopToken::ponder_hit) on. The time before that counts
+    /// towards `move_time`, and not against the clock.
+    pub ponder: bool,
     /// Search until the result is proven.
     pub exact: bool,
     /// The moves to choose among; all legal moves if empty.

@@ -1,28 +1,36 @@
 //! The search: a driver that owns the root, and a kit that brains build their node loops from.
 
+mod bulletin;
+mod claims;
 mod clock;
 mod control;
 mod deepening;
 mod driver;
 mod event;
+mod leader;
 mod limits;
+mod lines;
 mod oracle;
+mod pace;
+mod playout;
 pub(crate) mod pvs;
 mod root;
+mod stop;
 mod table;
 mod tiers;
 mod value;
 pub(crate) mod vector;
 mod verdict;
 
-pub(crate) use clock::Budget;
-pub use control::StopToken;
+pub(crate) use clock::{Budget, reserve};
 pub(crate) use control::{Control, Meter, Stopped};
 pub(crate) use driver::{MAX_LEVEL, Request, Style, Team};
 pub use event::{Effort, Event, Line, Score};
 pub(crate) use limits::Balance;
 pub use limits::Limits;
 pub(crate) use oracle::{Known, Oracle};
+pub(crate) use pace::Pacing;
+pub use stop::StopToken;
 pub(crate) use table::{Entry, Table};
 pub(crate) use value::{Certainty, INFINITY, Value, Window, is_loss, is_win, loss_at, win_at};
 pub(crate) use verdict::Bounds;
@@ -40,7 +48,7 @@ pub(crate) struct Iteration {
     pub depth: u32,
     /// The brain's own measure of care, where it makes several passes at one depth.
     pub stage: u8,
-    /// The brain splits this pass over the rayon pool, so the shared-table helpers leave.
+    /// This pass is a solve whose tree the leader shares out, and the helpers [`Brain::assist`].
     pub splits: bool,
 }
 
@@ -85,6 +93,8 @@ impl Handicap {
 /// What a game teaches the driver. Each thread has a brain of its own, kept between moves.
 pub(crate) trait Brain: Default + Send + 'static {
     type Game: Game;
+    /// What the threads' brains share, besides the hash table.
+    type Common: Default + Send + Sync;
 
     /// Half the width of the first aspiration window.
     const ASPIRATION: i32;
@@ -106,6 +116,11 @@ pub(crate) trait Brain: Default + Send + 'static {
     /// The part of the remaining clock that this move deserves.
     fn clock_share(board: &Self::Game) -> f64;
 
+    fn pacing() -> Pacing;
+
+    /// Readies what the brains share, before any of them begins.
+    fn prepare(_common: &mut Self::Common, _control: &Control) {}
+
     /// Sets up the root, which is not over, and sorts its moves best first.
     fn begin(
         &mut self,
@@ -114,13 +129,9 @@ pub(crate) trait Brain: Default + Send + 'static {
         control: &Control,
     );
 
-    /// The pass after `last`, which scored as given. `None` when there is no more to learn.
-    fn next_iteration(
-        &mut self,
-        last: Option<(Iteration, Value)>,
-        _control: &Control,
-    ) -> Option<Iteration> {
-        let depth = last.map_or(1, |(iteration, _)| iteration.depth + 1);
+    /// The pass after `last`. `None` when there is no more to learn.
+    fn next_iteration(&mut self, last: Option<Iteration>, _control: &Control) -> Option<Iteration> {
+        let depth = last.map_or(1, |iteration| iteration.depth + 1);
         (depth <= MAX_DEPTH).then_some(Iteration {
             depth,
             ..Iteration::default()
@@ -130,12 +141,18 @@ pub(crate) trait Brain: Default + Send + 'static {
     /// The fail-soft value, for the root's mover, of the root move that is tried `rank`th from 0.
     fn search_move(
         &mut self,
+        common: &Self::Common,
         action: ActionOf<Self>,
         rank: usize,
         iteration: Iteration,
         window: Window,
         meter: &mut Meter,
     ) -> Result<Value, Stopped>;
+
+    /// A helper's work in the passes that split, until it is stopped.
+    fn assist(_common: &Self::Common, _meter: &mut Meter) -> Result<(), Stopped> {
+        Ok(())
+    }
 
     /// The legal moves expected after `action`, which has just been searched and is the best.
     fn continuation(&self, action: ActionOf<Self>, control: &Control) -> Vec<ActionOf<Self>>;
@@ -145,12 +162,14 @@ pub(crate) trait Brain: Default + Send + 'static {
         None
     }
 
-    /// A solver's chance to prove a win between passes.
+    /// A solver's chance to prove a win, with its share of the nodes `searched` since `begin`.
     /// Only a line that starts with one of `moves` is of use. `score` is the last pass's.
     fn prove(
         &mut self,
+        _common: &Self::Common,
         _moves: &[ActionOf<Self>],
         _score: i32,
+        _searched: u64,
         _meter: &mut Meter,
     ) -> Result<Option<Win<ActionOf<Self>>>, Stopped> {
         Ok(None)

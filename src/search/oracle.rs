@@ -17,17 +17,23 @@ pub(crate) struct Known {
     pub bounds: Bounds,
     /// Of moves with the same result, the higher is the better.
     pub rank: i32,
+    pub is_from_book: bool,
 }
 
 impl Known {
     pub const NOTHING: Known = Known {
         bounds: Bounds::NONE,
         rank: 0,
+        is_from_book: false,
     };
 
     pub const fn exactly(verdict: Verdict, rank: i32) -> Known {
         let bounds = Bounds::exactly(verdict);
-        Known { bounds, rank }
+        Known {
+            bounds,
+            rank,
+            ..Known::NOTHING
+        }
     }
 
     /// The search chooses only among the moves that stand highest.

@@ -153,6 +153,10 @@ impl Table {
         for slot in self.bucket(key) {
             let data = slot.data.load(Relaxed);
             if slot.check.load(Relaxed) ^ data == key && stamp_of(data) >= self.first_valid_stamp {
+                // An entry that is still of use must not age. This writes once a search at most.
+                if stamp_of(data) != self.stamp {
+                    self.write(slot, key, data & ((1 << ENTRY_BITS) - 1));
+                }
                 return Some(entry_of(data));
             }
         }
@@ -180,10 +184,15 @@ impl Table {
                 (victim, least_worth) = (slot, worth);
             }
         }
-        debug_assert_eq!(entry.pack() >> ENTRY_BITS, 0);
-        let data = u64::from(self.stamp) << ENTRY_BITS | entry.pack();
-        victim.check.store(key ^ data, Relaxed);
-        victim.data.store(data, Relaxed);
+        self.write(victim, key, entry.pack());
+    }
+
+    #[inline(always)]
+    fn write(&self, slot: &Slot, key: u64, entry: u64) {
+        debug_assert_eq!(entry >> ENTRY_BITS, 0);
+        let data = u64::from(self.stamp) << ENTRY_BITS | entry;
+        slot.check.store(key ^ data, Relaxed);
+        slot.data.store(data, Relaxed);
     }
 
     /// How many of the first thousand slots this search has written.
@@ -232,6 +241,16 @@ mod tests {
         }
         let kept: Vec<Option<u8>> = (1..=5).map(|key| table.probe(key)).collect();
         assert_eq!(kept, [Some(9), None, Some(7), Some(8), Some(1)]);
+    }
+
+    #[test]
+    fn a_hit_renews_its_entry() {
+        let mut table = Table::new(64).unwrap();
+        (1..=4).for_each(|key| table.store(key, 4 + key as u8));
+        (0..2).for_each(|_| table.begin_search(0));
+        assert_eq!(table.probe(1), Some(5u8));
+        table.store(5, 1u8);
+        assert_eq!([1, 2].map(|key| table.probe(key)), [Some(5u8), None]);
     }
 
     #[test]

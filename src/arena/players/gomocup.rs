@@ -103,6 +103,14 @@ impl Dialect for Gomocup {
         }
     }
 
+    /// Any command ends an engine's pondering.
+    fn end_game(&mut self, link: &mut Link, entrant: &Entrant) -> Result<(), Fault> {
+        match entrant.config.ponder {
+            true => self.wait_until_listening(link),
+            false => Ok(()),
+        }
+    }
+
     fn farewell(&self) -> &'static str {
         "END"
     }
@@ -180,6 +188,7 @@ fn settings(entrant: &Entrant) -> Vec<String> {
         ("time_increment", config.tc.map(|tc| tc.increment_ms)),
         ("max_depth", config.depth),
         ("max_node", config.nodes),
+        ("pondering", config.ponder.then_some(1)),
     ];
     let standard = (standard.into_iter())
         .filter(|(key, _)| config.option(key).is_none())

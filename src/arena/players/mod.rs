@@ -73,6 +73,16 @@ trait Dialect: Send {
 
     fn choose(&mut self, link: &mut Link, entrant: &Entrant, turn: &Turn) -> Result<Answer, Fault>;
 
+    /// Lets the engine think on the opponent's time, in the position after its own move.
+    fn ponder(&mut self, _: &mut Link, _: &Entrant, _: &Turn) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Leaves the engine idle.
+    fn end_game(&mut self, _: &mut Link, _: &Entrant) -> Result<(), Fault> {
+        Ok(())
+    }
+
     fn farewell(&self) -> &'static str {
         "quit"
     }
@@ -137,6 +147,16 @@ impl<'a> Player<'a> {
         self.link.allow(config.allowance(clock));
         let answer = self.dialect.choose(&mut self.link, self.entrant, turn)?;
         Ok((answer, self.link.elapsed()))
+    }
+
+    pub fn ponder(&mut self, turn: &Turn) -> Result<(), Fault> {
+        self.link.allow(self.entrant.config.patience());
+        self.dialect.ponder(&mut self.link, self.entrant, turn)
+    }
+
+    pub fn end_game(&mut self) -> Result<(), Fault> {
+        self.link.allow(self.entrant.config.patience());
+        self.dialect.end_game(&mut self.link, self.entrant)
     }
 
     /// Lets the engine exit by itself. Dropping a player kills it instead.

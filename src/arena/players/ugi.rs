@@ -4,7 +4,7 @@ use super::{Answer, Dialect, Entrant, Fault, Link, Turn, parse_move};
 use crate::{
     arena::game::set_up_fen,
     error::quoted,
-    rules::{Position, Side, mix},
+    rules::{Move, Position, Side, mix},
     wire::replies::ugi::{self, Reply},
 };
 
@@ -14,6 +14,10 @@ pub(super) struct Ugi {
     told: Option<(String, usize)>,
     /// The engine's `Seed`, if it is for the referee to set.
     seed: Option<u64>,
+    /// The reply that came with the engine's last move.
+    expected: Option<Move>,
+    /// While it ponders: the ply and the last move of the position that it was given.
+    pondered: Option<(usize, Option<Move>)>,
 }
 
 impl Dialect for Ugi {
@@ -29,6 +33,9 @@ impl Dialect for Ugi {
             set_option(link, "Threads", "1")?;
         }
         self.seed = (declared.is_tristone && entrant.config.option("Seed").is_none()).then_some(0);
+        if entrant.config.ponder && entrant.config.option("Ponder").is_none() {
+            set_option(link, "Ponder", "true")?;
+        }
         set_options(link, entrant, &declared)
     }
 
@@ -51,33 +58,87 @@ impl Dialect for Ugi {
     }
 
     fn choose(&mut self, link: &mut Link, entrant: &Entrant, turn: &Turn) -> Result<Answer, Fault> {
-        let mut go = String::from("go");
-        if let Some(own) = turn.own_clock() {
-            for side in Side::BOTH {
-                let clock = turn.clocks[side.index()].unwrap_or(own);
-                let (left, increment) = (clock.left.as_millis(), clock.increment.as_millis());
-                go += &format!(" {side}time {left} {side}inc {increment}");
-            }
+        let reached = (turn.position.ply(), turn.position.last_move());
+        if self.pondered.take_if(|it| *it == reached).is_some() {
+            link.send("ponderhit")?;
+        } else {
+            self.stop_pondering(link)?;
+            let position = self.position_command(turn.position);
+            link.send(&format!("{position}\ngo{}", limits(entrant, turn)))?;
         }
-        if let Some(movetime) = entrant.config.movetime_ms {
-            go += &format!(" movetime {movetime}");
-        }
-        go += &search_limits(entrant);
-        link.send(&format!("{}\n{go}", self.position_command(turn.position)))?;
         let mut score = None;
         link.wait_for(|line| {
             match ugi::parse(line) {
                 Reply::Score(latest) => score = Some(latest),
-                Reply::BestMove(written) => return Some(parse_move(written)),
+                Reply::BestMove(written) => {
+                    self.expected = ugi::ponder_move(line).and_then(|it| it.parse().ok());
+                    return Some(parse_move(written));
+                }
                 _ => {}
             }
             None
         })?
         .map(|played| Answer { played, score })
     }
+
+    fn ponder(&mut self, link: &mut Link, entrant: &Entrant, turn: &Turn) -> Result<(), Fault> {
+        let Some(expected) = self.expected.take().filter(|_| entrant.config.ponder) else {
+            return Ok(());
+        };
+        // The seed that an opening rule has set must be taken back before the next search.
+        let is_seeded = self.seed.is_some_and(|it| it != 0) || turn.position.step().is_some();
+        let mut position = turn.position.clone();
+        if is_seeded
+            || position.play(expected).is_err()
+            || position.outcome().is_some()
+            || position.turn() == turn.position.turn()
+            || position.plies().iter().nth_back(1).map(|it| it.0) != Some(position.turn())
+        {
+            return Ok(());
+        }
+        self.pondered = Some((position.ply(), position.last_move()));
+        let limits = limits(
+            entrant,
+            &Turn {
+                position: &position,
+                ..*turn
+            },
+        );
+        let before = self.position_command(turn.position);
+        link.send(&format!("{before} {expected}\ngo ponder{limits}"))
+    }
+
+    fn end_game(&mut self, link: &mut Link, _: &Entrant) -> Result<(), Fault> {
+        self.stop_pondering(link)
+    }
+}
+
+/// The words of `go` for the clocks and all limits, each after a space.
+fn limits(entrant: &Entrant, turn: &Turn) -> String {
+    let mut words = String::new();
+    if let Some(own) = turn.own_clock() {
+        for side in Side::BOTH {
+            let clock = turn.clocks[side.index()].unwrap_or(own);
+            let (left, increment) = (clock.left.as_millis(), clock.increment.as_millis());
+            words += &format!(" {side}time {left} {side}inc {increment}");
+        }
+    }
+    if let Some(movetime) = entrant.config.movetime_ms {
+        words += &format!(" movetime {movetime}");
+    }
+    words + &search_limits(entrant)
 }
 
 impl Ugi {
+    /// The move that it then gives is for a position that never came.
+    fn stop_pondering(&mut self, link: &mut Link) -> Result<(), Fault> {
+        if self.pondered.take().is_some() {
+            link.send("stop")?;
+            link.wait_for(|line| matches!(ugi::parse(line), Reply::BestMove(_)).then_some(()))?;
+        }
+        Ok(())
+    }
+
     fn position_command(&mut self, position: &Position) -> &str {
         let (command, plies) = self.told.get_or_insert_with(|| match set_up_fen(position) {
             Some(fen) => (format!("position fen {fen}"), 0),

@@ -19,7 +19,9 @@ use crate::{
         Game, History,
         chengsan::{Action, Board, geometry::mill_points},
     },
-    search::{Brain, Control, Handicap, Iteration, Meter, Stopped, Value, Window, pvs::Pvs},
+    search::{
+        Brain, Control, Handicap, Iteration, Meter, Pacing, Stopped, Value, Window, pvs::Pvs,
+    },
 };
 
 #[cfg(feature = "tune")]
@@ -32,6 +34,7 @@ pub(crate) struct ChengsanBrain {
 
 impl Brain for ChengsanBrain {
     type Game = Board;
+    type Common = ();
 
     const ASPIRATION: i32 = 20;
     const NEAR_EQUAL: i32 = 16;
@@ -69,6 +72,16 @@ impl Brain for ChengsanBrain {
         }
     }
 
+    fn pacing() -> Pacing {
+        Pacing {
+            base: -0.9,
+            rivals: 0.8,
+            changes: 0.4,
+            fall: 0.005,
+            lead: 0.0,
+        }
+    }
+
     fn begin(&mut self, history: &History<Board>, moves: &mut [Action], _: &Control) {
         let tree = &mut self.search.tree;
         tree.set_root(history);
@@ -80,6 +93,7 @@ impl Brain for ChengsanBrain {
 
     fn search_move(
         &mut self,
+        (): &(),
         action: Action,
         rank: usize,
         iteration: Iteration,

@@ -72,6 +72,7 @@ impl<'a> MillOracle<'a> {
         let count = listed.len() as u64;
         for (nth, known) in (0..).zip(listed) {
             known.rank = -i32::from(nth != choice % count);
+            known.is_from_book = true;
         }
     }
 

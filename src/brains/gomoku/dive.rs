@@ -40,7 +40,7 @@ impl Dive<'_, '_> {
         vector::fastest(
             #[inline(always)]
             || {
-                for square in self.fours(surfaces_at) {
+                for square in self.fours(surfaces_at ^ (self.meter.thread as u64) << 36) {
                     if self.meter.total() > surfaces_at {
                         return Ok(None);
                     }

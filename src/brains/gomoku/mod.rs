@@ -24,7 +24,7 @@ pub(crate) use field::Field;
 use network::{Network, RankedList};
 use pattern::Threat;
 use picker::Standing;
-use solver::Solver;
+use solver::{Proofs, Solver};
 pub(crate) use threats::Danger;
 use tree::GomokuTree;
 
@@ -34,7 +34,9 @@ use crate::{
         History,
         gomoku::{Board, Square},
     },
-    search::{Brain, Control, Handicap, Iteration, Meter, Stopped, Value, Win, Window, pvs::Pvs},
+    search::{
+        Brain, Control, Handicap, Iteration, Meter, Pacing, Stopped, Value, Win, Window, pvs::Pvs,
+    },
 };
 
 tunables! {
@@ -65,6 +67,7 @@ pub(crate) struct GomokuBrain {
 
 impl Brain for GomokuBrain {
     type Game = Board;
+    type Common = Proofs;
 
     const ASPIRATION: i32 = 30;
     const NEAR_EQUAL: i32 = 20;
@@ -93,10 +96,24 @@ impl Brain for GomokuBrain {
         1.0 / 14.0
     }
 
-    fn begin(&mut self, history: &History<Board>, moves: &mut [Square], control: &Control) {
+    fn pacing() -> Pacing {
+        Pacing {
+            base: -0.9,
+            rivals: 0.8,
+            changes: 0.4,
+            fall: 0.005,
+            lead: 0.0,
+        }
+    }
+
+    fn prepare(proofs: &mut Proofs, control: &Control) {
+        proofs.begin_search(control);
+    }
+
+    fn begin(&mut self, history: &History<Board>, moves: &mut [Square], _: &Control) {
         let tree = &mut self.search.tree;
         tree.set_root(Field::new(history.board()));
-        self.solver.begin(&tree.field, control);
+        self.solver = Solver::default();
         let (danger, mut candidates) = (tree.field.danger(), RankedList::new());
         tree.evaluator
             .candidates(&mut tree.field, &danger, &mut candidates);
@@ -134,6 +151,7 @@ impl Brain for GomokuBrain {
 
     fn search_move(
         &mut self,
+        _: &Proofs,
         square: Square,
         rank: usize,
         iteration: Iteration,
@@ -156,27 +174,30 @@ impl Brain for GomokuBrain {
 
     fn prove(
         &mut self,
+        proofs: &Proofs,
         moves: &[Square],
         score: i32,
+        searched: u64,
         meter: &mut Meter,
     ) -> Result<Option<Win<Square>>, Stopped> {
+        let GomokuTree {
+            field, evaluator, ..
+        } = &mut self.search.tree;
+        let knows_a_win = self.solver.recalls_a_win(proofs, field);
         let is_exact = meter.control.exact;
         let share = if is_exact {
             exact_solver_share()
         } else {
             solver_share()
         };
-        let searched = meter.total() - self.solver.nodes;
         let budget = (searched * share as u64 / 100).saturating_sub(self.solver.nodes);
         let is_hopeful = is_exact || score >= solver_least_score() || self.solver.is_trying_fours();
         let is_due = budget >= SMALLEST_SOLVER_SLICE && is_hopeful;
-        if !is_due && !self.solver.knows_a_win {
+        if !is_due && !knows_a_win {
             return Ok(None);
         }
-        let GomokuTree {
-            field, evaluator, ..
-        } = &mut self.search.tree;
-        self.solver.advance(field, evaluator, moves, budget, meter)
+        self.solver
+            .advance(proofs, field, evaluator, moves, budget, meter)
     }
 
     fn continuation(&self, _: Square, _: &Control) -> Vec<Square> {

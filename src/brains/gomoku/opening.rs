@@ -83,10 +83,10 @@ pub(crate) fn search(
     } else {
         DECIDING_SHARE
     };
-    let mut budget = Budget::new(limits, contest.turn(), request.style.move_overhead, share);
-    if actions.len() == 1 && budget.deadline.is_some() {
+    let mut budget = Budget::new(limits, contest.turn(), &request.style, share);
+    if actions.len() == 1 && budget.deadline().is_some() {
         budget.target = budget
-            .deadline
+            .deadline()
             .map(|it| (it / 16).min(Duration::from_millis(50)));
     }
     Weighing {
@@ -117,12 +117,7 @@ pub(crate) fn search_stones(
     let branches = ways(board, &firsts, stones, &mut random)
         .map(|it| branch(it, worth))
         .collect();
-    let budget = Budget::new(
-        limits,
-        board.turn(),
-        request.style.move_overhead,
-        DECIDING_SHARE,
-    );
+    let budget = Budget::new(limits, board.turn(), &request.style, DECIDING_SHARE);
     Weighing {
         team,
         table,

@@ -24,20 +24,24 @@ const TABLE_BYTES: usize = 16 << 20;
 const UNFAVOURED: i32 = 128;
 /// Proof numbers find the shorter win, and nearly always find it sooner than this.
 const NODES_BEFORE_DIVING: u64 = 5000;
+/// The most that a helper adds to how far a move lags.
+const LARGEST_WHIM: u64 = 256;
 const BRIEF_SEARCH: Duration = Duration::from_secs(1);
 
 /// The weakest move that the attacker may make, for each stage. Fours alone are far cheaper.
 const STAGES: [Threat; 2] = [Threat::Four, Threat::DoubleTwo];
 
-/// Keeps its table between moves, so that a win stays proven while it is played out.
+/// The table that all threads' solvers share. It is kept between moves, so that a win stays proven
+/// while it is played out.
+#[derive(Default)]
+pub(crate) struct Proofs(Option<Table>);
+
+/// One thread's progress at one root.
 #[derive(Default)]
 pub(super) struct Solver {
-    table: Option<Table>,
-    /// The stages before this one have failed at the current root.
+    /// The stages before this one have failed.
     stage: usize,
     pub nodes: u64,
-    /// Whether an earlier search has proven the current root.
-    pub knows_a_win: bool,
 }
 
 struct Child {
@@ -63,32 +67,29 @@ fn stage_key(position: u64, weakest: Threat, attacker: Colour) -> u64 {
     position ^ mix((weakest as u64) << 33 | (attacker as u64) << 40)
 }
 
-/// In play the solver has a small share of the nodes, and the least part of its table will do.
-fn wanted_bytes(control: &Control) -> usize {
-    let is_brief = control.budget.deadline.is_some_and(|it| it < BRIEF_SEARCH);
-    if is_brief && !control.exact {
-        0
-    } else {
-        TABLE_BYTES
+impl Proofs {
+    /// In play the solver has a small share of the nodes, and the least part of its table will do.
+    pub fn begin_search(&mut self, control: &Control) {
+        let deadline = control.budget.deadline();
+        let is_brief = !control.exact && deadline.is_some_and(|it| it < BRIEF_SEARCH);
+        self.0 = self.0.take().or_else(|| Table::new(TABLE_BYTES).ok());
+        if let Some(table) = &mut self.0 {
+            table.begin_search(if is_brief { 0 } else { TABLE_BYTES });
+        }
     }
 }
 
 impl Solver {
-    pub fn begin(&mut self, root: &Field, control: &Control) {
-        if let Some(table) = &mut self.table {
-            table.begin_search(wanted_bytes(control));
-        }
-        let is_proven = |&weakest: &Threat| {
-            let key = stage_key(root.key(), weakest, root.turn());
-            let known = self
-                .table
-                .as_ref()
-                .and_then(|table| table.probe::<Proof>(key));
+    /// Whether an earlier search has proven the root, in a stage that is yet to be tried.
+    pub fn recalls_a_win(&mut self, Proofs(table): &Proofs, root: &Field) -> bool {
+        let is_proven = |&stage: &usize| {
+            let key = stage_key(root.key(), STAGES[stage], root.turn());
+            let known = table.as_ref().and_then(|table| table.probe::<Proof>(key));
             known.is_some_and(|proof| proof.to_prove == 0)
         };
-        let proven_stage = STAGES.iter().position(is_proven);
-        (self.stage, self.nodes) = (proven_stage.unwrap_or(0), 0);
-        self.knows_a_win = proven_stage.is_some();
+        let proven = (self.stage..STAGES.len()).find(is_proven);
+        self.stage = proven.unwrap_or(self.stage);
+        proven.is_some()
     }
 
     /// Whether it has yet to settle if fours alone win.
@@ -99,20 +100,15 @@ impl Solver {
     /// Works for about `budget` more nodes.
     pub fn advance(
         &mut self,
+        Proofs(table): &Proofs,
         field: &mut Field,
         evaluator: &mut Evaluator,
         root_moves: &[Square],
         budget: u64,
         meter: &mut Meter,
     ) -> Result<Option<Win<Square>>, Stopped> {
-        if self.table.is_none()
-            && let Ok(mut table) = Table::new(TABLE_BYTES)
-        {
-            table.begin_search(wanted_bytes(meter.control));
-            self.table = Some(table);
-        }
         let first_node = meter.total();
-        while let (Some(table), Some(&weakest)) = (&self.table, STAGES.get(self.stage)) {
+        while let (Some(table), Some(&weakest)) = (table, STAGES.get(self.stage)) {
             let (attacker, last_node) = (field.turn(), first_node + budget);
             if weakest == Threat::Four && self.nodes >= NODES_BEFORE_DIVING {
                 let stage_key = stage_key(0, weakest, attacker);
@@ -157,6 +153,17 @@ impl Attempt<'_, '_> {
     #[inline(always)]
     fn key(&self, position: u64) -> u64 {
         stage_key(position, self.weakest, self.attacker)
+    }
+
+    /// Helpers differ in their first guesses, so that they work on other lines than the leader.
+    #[inline(always)]
+    fn whim(&self, square: Square) -> i32 {
+        match self.meter.thread {
+            thread @ 1.. if self.meter.control.exact => {
+                (mix(self.field.key_after(square) ^ thread as u64) % LARGEST_WHIM) as i32
+            }
+            _ => 0,
+        }
     }
 
     fn line(&mut self, mut proof: Proof) -> Vec<Square> {
@@ -300,6 +307,17 @@ impl Attempt<'_, '_> {
             let searched = self.search(prove_limit, refute_limit);
             self.field.undo();
             child.proof = searched?;
+            if self.meter.control.threads > 1 {
+                self.refresh(&mut children);
+            }
+        }
+    }
+
+    /// Takes in what other threads have found.
+    fn refresh(&self, children: &mut [Child]) {
+        for child in children.iter_mut().filter(|it| !it.proof.is_settled()) {
+            let key = self.key(self.field.key_after(child.square));
+            child.proof = self.table.probe(key).unwrap_or(child.proof);
         }
     }
 
@@ -349,7 +367,7 @@ impl Attempt<'_, '_> {
             let guess = || {
                 Proof::guess(
                     self.field.pattern(mover, square),
-                    top - promise,
+                    top - promise + self.whim(square),
                     self.field.height(),
                     is_attacking,
                 )

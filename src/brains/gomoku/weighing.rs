@@ -158,7 +158,7 @@ impl Weighing<'_> {
                 .budget
                 .target
                 .into_iter()
-                .chain(self.budget.deadline)
+                .chain(self.budget.deadline())
                 .min();
             let time = time.map(|it| it.saturating_sub(started.elapsed()));
             if probe.is_done || left == 0 || time == Some(Duration::ZERO) || stop.is_stopped() {
@@ -204,9 +204,8 @@ impl Weighing<'_> {
             return 0;
         }
         // Offers that are alike count as one.
-        let images = board.images();
-        let mut distinct = board.actions();
-        distinct.retain(|&it| images(it).iter().all(|image| image.0 >= it.0));
+        let (symmetries, mut distinct) = (board.symmetries(), board.actions());
+        distinct.retain(|&it| symmetries.iter().all(|&by| board.image(it, by).0 >= it.0));
         let (outer, lines) = (self.request, probe.lines());
         let wanted = 3_u64
             .saturating_pow(probe.searches as u32)
@@ -241,6 +240,7 @@ impl Weighing<'_> {
                 move_overhead: Duration::ZERO,
                 level: MAX_LEVEL,
                 varies: false,
+                plays_out: false,
                 ..outer.style
             },
             started: Instant::now(),
@@ -292,6 +292,7 @@ impl Weighing<'_> {
                     selective_depth: probe.depth,
                     score: Score::Estimate(plan.worth.of(probe).1),
                     proven: None,
+                    is_from_book: false,
                     moves: plan.moves.clone(),
                     effort,
                 });

@@ -1,7 +1,6 @@
 //! The depth-limited search over the evaluation: principal-variation alpha-beta with ProbCut.
 
 use super::{
-    claims::Claim,
     discs::{CORNERS, DISC, take_square},
     entry::{Bound, Knowledge, MIDGAME, NO_MOVE, UNBOUNDED},
     evaluation::Node,
@@ -175,12 +174,13 @@ impl<K: Kernel> Worker<'_, '_, K> {
             candidates.push(Candidate::new(self.kernel, node.discs, known.best));
         }
         let (mut best, mut rank, mut least_cost) = ((-UNBOUNDED, NO_MOVE), 0, i32::MAX);
-        let mut may_wait = depth >= FIRST_CLAIMED_DEPTH && self.meter.control.threads > 1;
+        let claims = self.meter.control.claims.as_ref();
+        let mut claims = claims.filter(|_| depth >= FIRST_CLAIMED_DEPTH && self.care == MIDGAME);
         let mut put_off = Candidates::new();
         loop {
             if candidates.is_empty() && moves == 0 {
                 candidates.extend(put_off.drain(..));
-                may_wait = false;
+                claims = None;
             } else if candidates.is_empty() {
                 self.order_midgame(
                     node,
@@ -196,7 +196,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             };
             least_cost = least_cost.min(candidate.cost);
             let child = node.after(candidate.square, candidate.flips);
-            let claim = (may_wait && rank > 0).then(|| Claim::take(child.discs.key()));
+            let claim = (claims.filter(|_| rank > 0)).map(|it| it.take(child.discs.key()));
             if let Some(None) = claim {
                 put_off.push(candidate);
                 continue;

@@ -2,7 +2,6 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod claims;
 mod discs;
 mod endgame;
 mod entry;
@@ -33,6 +32,7 @@ use self::{
     entry::{Knowledge, MIDGAME},
     evaluation::Node,
     kernel::{Kernel, Portable},
+    split::Crew,
     worker::Worker,
 };
 use crate::{
@@ -40,7 +40,7 @@ use crate::{
         Game, History,
         reversi::{Board, Square},
     },
-    search::{Brain, Control, Handicap, Iteration, Meter, Stopped, Value, Window},
+    search::{Brain, Control, Handicap, Iteration, Meter, Pacing, Stopped, Value, Window},
 };
 
 pub(crate) struct ReversiBrain {
@@ -73,12 +73,13 @@ fn after(mut board: Board, square: Square) -> Board {
 /// The value of `discs` for their mover, one ply into `iteration`.
 fn search_child(
     kernel: impl Kernel,
+    crew: &Crew,
     discs: Discs,
     iteration: Iteration,
     window: Window,
     meter: &mut Meter,
 ) -> Result<Value, Stopped> {
-    let mut worker = Worker::new(kernel, meter, iteration.stage);
+    let mut worker = Worker::new(kernel, crew, meter, iteration.stage);
     let node = kernel.enter(
         #[inline(always)]
         || Node::new(discs),
@@ -93,6 +94,7 @@ fn search_child(
 
 impl Brain for ReversiBrain {
     type Game = Board;
+    type Common = Crew;
 
     const ASPIRATION: i32 = 3 * DISC / 2;
     const NEAR_EQUAL: i32 = DISC / 3;
@@ -116,6 +118,14 @@ impl Brain for ReversiBrain {
         schedule::clock_share(Discs::of(board).empties())
     }
 
+    fn pacing() -> Pacing {
+        schedule::pacing()
+    }
+
+    fn prepare(crew: &mut Crew, control: &Control) {
+        crew.resize(control.threads);
+    }
+
     fn begin(&mut self, history: &History<Board>, moves: &mut [Square], control: &Control) {
         self.root = *history.board();
         let known = control
@@ -129,20 +139,13 @@ impl Brain for ReversiBrain {
         });
     }
 
-    fn next_iteration(
-        &mut self,
-        last: Option<(Iteration, Value)>,
-        control: &Control,
-    ) -> Option<Iteration> {
-        schedule::next_pass(
-            last.map(|it| it.0),
-            Discs::of(&self.root).empties(),
-            control,
-        )
+    fn next_iteration(&mut self, last: Option<Iteration>, control: &Control) -> Option<Iteration> {
+        schedule::next_pass(last, Discs::of(&self.root).empties(), control)
     }
 
     fn search_move(
         &mut self,
+        crew: &Crew,
         action: Square,
         _rank: usize,
         iteration: Iteration,
@@ -153,9 +156,21 @@ impl Brain for ReversiBrain {
         let child = Discs::of(&after(self.root, action));
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         if let Some(kernel) = Vector::detect() {
-            return Ok(-search_child(kernel, child, iteration, -window, meter)?);
+            return Ok(-search_child(
+                kernel, crew, child, iteration, -window, meter,
+            )?);
         }
-        Ok(-search_child(Portable, child, iteration, -window, meter)?)
+        Ok(-search_child(
+            Portable, crew, child, iteration, -window, meter,
+        )?)
+    }
+
+    fn assist(crew: &Crew, meter: &mut Meter) -> Result<(), Stopped> {
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        if let Some(kernel) = Vector::detect() {
+            return Worker::new(kernel, crew, meter, MIDGAME).assist();
+        }
+        Worker::new(Portable, crew, meter, MIDGAME).assist()
     }
 
     fn continuation(&self, action: Square, control: &Control) -> Vec<Square> {

@@ -2,7 +2,7 @@
 //! the clock is spread over a game.
 
 use super::entry::{Care, EXACT, MIDGAME};
-use crate::search::{Control, Iteration};
+use crate::search::{Control, Iteration, Pacing};
 
 /// The first solve costs about as much as a midgame pass that stops this far short of the end.
 const PLIES_SHORT: i32 = 10;
@@ -43,7 +43,7 @@ pub(super) fn next_pass(
             deeper
         });
     }
-    let (short, step) = match control.exact && control.budget.deadline.is_none() {
+    let (short, step) = match control.exact && control.budget.deadline().is_none() {
         true => (PLIES_SHORT_FOR_PROOF, CARE_STEP_FOR_PROOF),
         false => (PLIES_SHORT, 1),
     };
@@ -52,6 +52,16 @@ pub(super) fn next_pass(
         _ if empties < FIRST_SELECTIVE_EMPTIES => solve(EXACT),
         _ => solve(EXACT.min(care + step)),
     })
+}
+
+pub(super) fn pacing() -> Pacing {
+    Pacing {
+        base: -1.0,
+        rivals: 1.0,
+        changes: 0.4,
+        fall: 0.001,
+        lead: 0.0,
+    }
 }
 
 /// The part of the remaining clock for a move with this many empty squares.

@@ -1,48 +1,116 @@
 //! Shares the moves of one node of a solve among threads, once the first has failed to settle it.
+//!
+//! Each thread lays its open nodes on its own desk, and an idle thread takes a move from the largest
+//! that it finds. A thread that waits for its helpers takes only work beneath its own node, so a
+//! cut-off there frees it at once.
 
 use std::{
     iter,
     sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, AtomicI32, Ordering::Relaxed},
     },
+    thread,
+    time::Duration,
 };
 
 use super::{
     endgame::Best,
+    entry::Care,
     evaluation::Node,
     kernel::Kernel,
     moves::{Candidates, take_cheapest},
     worker::Worker,
 };
-use crate::search::{Meter, Stopped};
+use crate::search::Stopped;
 
-pub(super) struct Split<'a> {
-    parent: Option<&'a Split<'a>>,
-    /// A move has passed the bar, so the others no longer matter.
-    is_settled: AtomicBool,
+/// A thread that has looked for work this often in vain sleeps between its looks.
+const EAGER_LOOKS: u32 = 2000;
+const NAP: Duration = Duration::from_micros(100);
+
+/// A desk for each thread.
+#[derive(Default)]
+pub(crate) struct Crew(Vec<Desk>);
+
+#[derive(Default)]
+#[repr(align(128))]
+struct Desk {
+    /// The nodes with moves to hand out, the largest first.
+    splits: Mutex<Vec<Arc<Split>>>,
+    /// The empty squares of the first, which idle threads read without taking the lock.
+    largest: AtomicI32,
 }
 
-impl Split<'_> {
-    /// Whether this node, or one above it, has been settled by another thread.
-    pub fn is_needless(&self) -> bool {
-        iter::successors(Some(self), |split| split.parent)
-            .any(|split| split.is_settled.load(Relaxed))
-    }
+pub(super) struct Split {
+    parent: Option<Arc<Split>>,
+    /// The thread on whose desk it lies.
+    owner: usize,
+    node: Node,
+    bar: i32,
+    care: Care,
+    /// A move has passed the bar, or the search has stopped, so the others no longer matter.
+    is_closed: AtomicBool,
+    progress: Mutex<Progress>,
 }
 
 struct Progress {
     waiting: Candidates,
+    /// The moves that are waiting or being solved.
+    unsolved: usize,
     best: Best,
-    /// A move was given up unfinished.
-    has_gap: bool,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Split {
+    fn chain(&self) -> impl Iterator<Item = &Split> {
+        iter::successors(Some(self), |split| split.parent.as_deref())
+    }
+
+    /// Whether this node, or one above it, has been closed by another thread.
+    pub fn is_needless(&self) -> bool {
+        self.chain().any(|split| split.is_closed.load(Relaxed))
+    }
+}
+
+impl Desk {
+    fn change(&self, change: impl FnOnce(&mut Vec<Arc<Split>>)) {
+        let mut splits = lock(&self.splits);
+        change(&mut splits);
+        let largest = splits.first().map_or(0, |it| it.node.discs.empties());
+        if self.largest.load(Relaxed) != largest {
+            self.largest.store(largest, Relaxed);
+        }
+    }
+}
+
+impl Crew {
+    pub fn resize(&mut self, threads: usize) {
+        self.0.resize_with(threads, Desk::default);
+    }
+
+    /// The largest node that is on offer, anywhere or beneath a given one.
+    fn find(&self, beneath: Option<&Split>) -> Option<Arc<Split>> {
+        let is_wanted = |split: &&Arc<Split>| {
+            beneath.is_none_or(|top| split.chain().any(|it| std::ptr::eq(it, top)))
+        };
+        let (mut found, mut size) = (None, 0);
+        for desk in &self.0 {
+            if desk.largest.load(Relaxed) > size
+                && let Some(split) = lock(&desk.splits).iter().find(is_wanted)
+                && split.node.discs.empties() > size
+            {
+                (found, size) = (Some(split.clone()), split.node.discs.empties());
+            }
+        }
+        found
+    }
 }
 
 impl<K: Kernel> Worker<'_, '_, K> {
     /// Solves the `waiting` moves, with any thread that is idle.
-    ///
-    /// An idle rayon thread steals the oldest offer, which is the one nearest the root and so the
-    /// largest. An offer that nobody takes comes back to this thread, and finds nothing left to do.
     #[inline(never)]
     pub fn solve_together(
         &mut self,
@@ -51,55 +119,85 @@ impl<K: Kernel> Worker<'_, '_, K> {
         bar: i32,
         best: Best,
     ) -> Result<Best, Stopped> {
-        let (kernel, care, control) = (self.kernel, self.care, self.meter.control);
-        let offers = control.threads.min(waiting.len()) - 1;
-        let split = Split {
-            parent: self.split,
-            is_settled: AtomicBool::new(false),
-        };
-        let progress = Mutex::new(Progress {
-            waiting,
-            best,
-            has_gap: false,
+        let split = Arc::new(Split {
+            parent: self.split.cloned(),
+            owner: self.meter.thread,
+            node: *node,
+            bar,
+            care: self.care,
+            is_closed: AtomicBool::new(false),
+            progress: Mutex::new(Progress {
+                unsolved: waiting.len(),
+                waiting,
+                best,
+            }),
         });
-        let lock = || progress.lock().unwrap_or_else(PoisonError::into_inner);
-        let take = || take_cheapest(&mut lock().waiting);
-        let work = |meter: &mut Meter| {
-            let mut worker = Worker {
-                split: Some(&split),
-                ..Worker::new(kernel, meter, care)
-            };
-            while let Some(candidate) = take() {
-                let solved = worker.solve_move(node, candidate, bar);
-                let mut progress = lock();
-                match solved {
-                    _ if split.is_settled.load(Relaxed) => {}
-                    Ok(value) => progress.best.include(candidate.square, value, bar),
-                    Err(Stopped) => progress.has_gap = true,
-                }
-                split
-                    .is_settled
-                    .store(progress.best.value.score > bar, Relaxed);
-                if progress.has_gap || progress.best.value.score > bar {
-                    progress.waiting.clear();
-                }
+        self.crew.0[split.owner].change(|splits| splits.push(split.clone()));
+        while self.solve_next(&split) {}
+        let mut looks = 0;
+        loop {
+            let Progress { unsolved, best, .. } = *lock(&split.progress);
+            if unsolved == 0 || best.value.score > bar {
+                return Ok(best);
+            } else if split.is_needless() {
+                return Err(Stopped);
             }
-        };
-        rayon::in_place_scope(|scope| {
-            for _ in 0..offers {
-                scope.spawn(|_| {
-                    if !lock().waiting.is_empty() {
-                        work(&mut Meter::new(control));
-                    }
-                });
-            }
-            work(self.meter);
-        });
-        let Progress { best, has_gap, .. } = *lock();
-        if has_gap && best.value.score < bar {
-            Err(Stopped)
-        } else {
-            Ok(best)
+            self.look_for_work(Some(&split), &mut looks)?;
         }
+    }
+
+    /// Solves what other threads offer, until the search stops.
+    pub fn assist(&mut self) -> Result<(), Stopped> {
+        let mut looks = 0;
+        loop {
+            self.look_for_work(None, &mut looks)?;
+        }
+    }
+
+    fn look_for_work(&mut self, beneath: Option<&Split>, looks: &mut u32) -> Result<(), Stopped> {
+        if let Some(split) = self.crew.find(beneath) {
+            self.solve_next(&split);
+            *looks = 0;
+            return Ok(());
+        }
+        *looks = looks.saturating_add(1);
+        match *looks < EAGER_LOOKS {
+            true => thread::yield_now(),
+            false => thread::sleep(NAP),
+        }
+        self.meter.poll()
+    }
+
+    /// Solves the next move of a node, and tells whether there was one.
+    fn solve_next(&mut self, split: &Arc<Split>) -> bool {
+        let (candidate, is_last) = {
+            let waiting = &mut lock(&split.progress).waiting;
+            if split.is_needless() {
+                waiting.clear();
+            }
+            (take_cheapest(waiting), waiting.is_empty())
+        };
+        if is_last {
+            self.crew.0[split.owner].change(|splits| splits.retain(|it| !Arc::ptr_eq(it, split)));
+        }
+        let Some(candidate) = candidate else {
+            return false;
+        };
+        let mut worker = Worker {
+            split: Some(split),
+            ..Worker::new(self.kernel, self.crew, self.meter, split.care)
+        };
+        let solved = worker.solve_move(&split.node, candidate, split.bar);
+        let progress = &mut *lock(&split.progress);
+        if let Ok(value) = solved
+            && progress.best.value.score < split.bar
+        {
+            progress.best.include(candidate.square, value, split.bar);
+            progress.unsolved -= 1;
+        }
+        if solved.is_err() || progress.best.value.score > split.bar {
+            split.is_closed.store(true, Relaxed);
+        }
+        true
     }
 }

@@ -1,10 +1,12 @@
 //! The state of one task of a search. Its methods are spread over the modules that search.
 
+use std::sync::Arc;
+
 use super::{
     entry::{Care, Knowledge},
     kernel::Kernel,
     probcut::Margins,
-    split::Split,
+    split::{Crew, Split},
 };
 use crate::search::{Meter, Table};
 
@@ -17,11 +19,12 @@ pub(super) struct Worker<'a, 'b, K> {
     /// How selective a solve may be.
     pub care: Care,
     /// The nearest node above whose moves are shared among threads.
-    pub split: Option<&'a Split<'a>>,
+    pub split: Option<&'a Arc<Split>>,
+    pub crew: &'a Crew,
 }
 
 impl<'a, 'b, K: Kernel> Worker<'a, 'b, K> {
-    pub fn new(kernel: K, meter: &'a mut Meter<'b>, care: Care) -> Self {
+    pub fn new(kernel: K, crew: &'a Crew, meter: &'a mut Meter<'b>, care: Care) -> Self {
         let control = meter.control;
         Worker {
             kernel,
@@ -31,6 +34,7 @@ impl<'a, 'b, K: Kernel> Worker<'a, 'b, K> {
             selective: control.selective,
             care,
             split: None,
+            crew,
         }
     }
 

@@ -12,7 +12,8 @@ use stones::Stones;
 
 use super::{
     Choices, Exit, Flow,
-    link::{Arrival, Dialect, Link},
+    link::{Dialect, Link},
+    queue::Arrival,
     say,
 };
 use crate::{
@@ -82,7 +83,9 @@ impl Dialect for Gomocup {
 
     fn handle(&mut self, line: &str, link: &mut Link) -> Flow {
         self.is_yixin |= is_yixin(line);
-        let reply = match self.step(Command::parse(line), &mut link.engine) {
+        let step = self.step(Command::parse(line), &mut link.engine);
+        let is_turn = matches!(step, Ok(Step::Think(1)));
+        let reply = match step {
             Ok(Step::Silence) => return Ok(()),
             Ok(Step::End) => return Err(Exit(ExitCode::SUCCESS)),
             Ok(Step::Say(reply)) => Ok(reply),
@@ -91,10 +94,19 @@ impl Dialect for Gomocup {
             Ok(Step::Answer(question, stones)) => self.answer(question, &stones, link)?,
             Err(error) => Err(error),
         };
-        Ok(say(&reply.unwrap_or_else(|error| match error {
+        let has_moved = is_turn && reply.is_ok();
+        say(&reply.unwrap_or_else(|error| match error {
             Error::UnknownCommand(_) => format!("UNKNOWN {error}"),
             _ => format!("ERROR {error}"),
-        }))?)
+        }))?;
+        if has_moved
+            && link.engine.ponders()
+            && let Ok(position) = self.position()
+        {
+            *link.engine.position_mut() = position;
+            link.engine.ponder(&self.settings.limits());
+        }
+        Ok(())
     }
 }
 

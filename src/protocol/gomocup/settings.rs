@@ -28,6 +28,7 @@ pub(super) struct Settings {
     depth: Option<i64>,
     nodes: Option<i64>,
     threads: usize,
+    ponders: bool,
     /// What the user or the host has asked for.
     hash_mib: Option<usize>,
     memory_mib: Option<usize>,
@@ -56,6 +57,7 @@ impl Settings {
             nodes: None,
             // Gomocup allows one core.
             threads: choices.threads.unwrap_or(1),
+            ponders: false,
             hash_mib: choices.hash_mib,
             memory_mib: None,
             applied_hash_mib: choices.hash_mib.unwrap_or(DEFAULT_HASH_MIB),
@@ -74,6 +76,7 @@ impl Settings {
             "max_depth" => self.depth = limit,
             "max_node" => self.nodes = limit,
             "thread_num" => self.threads = count(0).unwrap_or(1).min(MAX_THREADS),
+            "pondering" => self.ponders = value > 0,
             "hash_size" => self.hash_mib = count(10).or(self.hash_mib),
             "max_memory" => self.memory_mib = count(20),
             _ => {}
@@ -104,7 +107,11 @@ impl Settings {
         };
         let is_resized = std::mem::replace(&mut self.applied_hash_mib, hash_mib) != hash_mib;
         let hash = is_resized.then_some(Setting::Hash(hash_mib));
-        for setting in hash.into_iter().chain([Setting::Threads(self.threads)]) {
+        let others = [
+            Setting::Threads(self.threads),
+            Setting::Ponder(self.ponders),
+        ];
+        for setting in hash.into_iter().chain(others) {
             if let Err(refusal) = engine.apply(setting) {
                 log::warn!("{refusal}");
             }

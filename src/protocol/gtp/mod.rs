@@ -8,7 +8,8 @@ use clock::Clock;
 
 use super::{
     Exit, Flow,
-    link::{Arrival, Dialect, Link},
+    link::{Dialect, Link},
+    queue::Arrival,
     say,
     terminal::state_in_words,
 };

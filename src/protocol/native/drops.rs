@@ -52,5 +52,8 @@ pub(super) fn with_drops(line: &str) -> String {
     else {
         return line.into();
     };
-    line[..start].to_owned() + &line[start..].replace(' ', " P@")
+    line[..start].to_owned()
+        + &line[start..]
+            .replace(' ', " P@")
+            .replace("P@ponder", "ponder")
 }

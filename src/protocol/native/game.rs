@@ -12,7 +12,7 @@ use crate::{
         text::{MOST_BYTES, one_line},
     },
     rules::{GameSpec, Move, Passes, Position, Side},
-    search::{Event, Limits, StopToken},
+    search::{Event, Limits, Line, StopToken},
     system,
     wire::native::{Command, Import, NAME_OPTIONS, Query, Undo, reply},
 };
@@ -64,6 +64,14 @@ impl Game {
         } else {
             line
         }
+    }
+
+    pub fn best_move(&self, best: &Line) -> String {
+        self.spell(reply::best_move(
+            self.position(),
+            best,
+            self.engine.ponders(),
+        ))
     }
 
     pub fn distrust_position(&mut self) {
@@ -133,7 +141,11 @@ impl Game {
                 return self.set_position(fen, &moves).map(|()| None);
             }
             // The session acts on these itself.
-            Command::Search { .. } | Command::Perft(_) | Command::Stop | Command::Quit => {
+            Command::Search { .. }
+            | Command::Perft(_)
+            | Command::Stop
+            | Command::PonderHit
+            | Command::Quit => {
                 return Ok(None);
             }
         }))

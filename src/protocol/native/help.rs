@@ -41,6 +41,7 @@ fn details(verb: Verb) -> &'static str {
              p1time MS, p2time MS, p1inc MS, p2inc MS, movestogo N\n  \
              exact            go on until the result is proven\n  \
              infinite         go on until stop (go only)\n  \
+             ponder           no time limit until ponderhit (go only)\n  \
              searchmoves M... choose among these moves (last on the line)\n\
              With no limit it thinks for one second.\n"
         }

@@ -8,7 +8,6 @@ mod perft;
 mod screen;
 
 use std::{
-    collections::VecDeque,
     process::ExitCode,
     sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
     time::{Duration, Instant},
@@ -18,7 +17,14 @@ use game::Game;
 pub(crate) use help::rules_text;
 use screen::Screen;
 
-use super::{Exit, Flow, Message, input::InputLine, link::Link, say, terminal::show};
+use super::{
+    Exit, Flow, Message,
+    input::InputLine,
+    link::Link,
+    queue::{Arrival, Queue},
+    say,
+    terminal::show,
+};
 use crate::{
     engine::Engine,
     error::{Error, Result, quoted},
@@ -26,32 +32,29 @@ use crate::{
     wire::native::{Command, Verb, VerbEntry, reply, split_word},
 };
 
-/// How often an infinite search that has nothing left to do shows that it is alive.
+/// How often a search that waits for `stop` or `ponderhit` with nothing left to do shows that it is alive.
 const HEARTBEAT: Duration = Duration::from_millis(500);
+
+const UNPROVEN: &str = "info string the search has ended without a proof";
 
 /// A running search or `perft`.
 struct Job {
     stop: StopToken,
     started: Instant,
     plays: bool,
+    wants_proof: bool,
     /// An infinite search whose `stop` has not had its turn yet.
     is_open_ended: bool,
-    /// The result of an infinite search, held back until then.
+    /// A search that has had no `ponderhit` or `stop` yet.
+    is_pondering: bool,
+    /// The result of either, held back until then.
     held: Option<Line>,
-}
-
-enum Queued {
-    Line(InputLine),
-    /// A `stop`, which has already acted on every search ahead of it.
-    Stop,
-    Quit,
 }
 
 struct Session {
     game: Game,
     sender: Sender<Message>,
-    queue: VecDeque<Queued>,
-    stops_queued: usize,
+    queue: Queue,
     job: Option<Job>,
     has_shaken_hands: bool,
     is_strict: bool,
@@ -101,8 +104,7 @@ impl Session {
         Session {
             game: Game::new(engine),
             sender,
-            queue: VecDeque::new(),
-            stops_queued: 0,
+            queue: Queue::default(),
             job: None,
             has_shaken_hands: false,
             is_strict: false,
@@ -146,7 +148,9 @@ impl Session {
         }
         match message {
             Message::Line(line) => self.accept(line),
-            Message::EndOfInput => self.queue.push_back(Queued::Quit),
+            Message::EndOfInput => self
+                .queue
+                .push(InputLine::typed("quit".into()), Arrival::Ends),
             Message::OutputClosed => return Err(Exit(ExitCode::SUCCESS)),
             Message::Search(Event::Line(_) | Event::Progress(_)) if self.screen.is_some() => {}
             Message::Search(Event::Line(line)) => say(&self.game.spell(reply::info(&line)))?,
@@ -166,52 +170,66 @@ impl Session {
         Ok(())
     }
 
-    /// Queues a line. Only stopping cannot wait for its turn.
+    /// Queues a line. Only `stop` and `ponderhit` cannot wait for their turn.
     fn accept(&mut self, line: InputLine) {
         if line.fault.is_none() && (line.text.is_empty() || line.text.starts_with('#')) {
             return;
         }
         let is_bare = |word: &str| line.fault.is_none() && line.text.eq_ignore_ascii_case(word);
         self.has_shaken_hands |= is_bare("ugi") || is_bare("uci");
-        let (is_stop, is_quit) = (is_bare("stop"), is_bare("quit"));
-        if is_stop || (is_quit && self.has_shaken_hands) {
-            self.job.iter().for_each(|job| job.stop.stop());
-            self.stops_queued += 1;
-            self.queue.push_back(Queued::Stop);
+        let arrival = match () {
+            () if is_bare("stop") => Arrival::Interrupts,
+            () if is_bare("ponderhit") => Arrival::Hits,
+            () if is_bare("quit") => Arrival::Ends,
+            () => Arrival::Waits,
+        };
+        if arrival == Arrival::Ends && self.has_shaken_hands {
+            let stop = InputLine::typed("stop".into());
+            self.queue.push(stop, Arrival::Interrupts);
         }
-        if !is_stop {
-            self.queue.push_back(if is_quit {
-                Queued::Quit
-            } else {
-                Queued::Line(line)
-            });
-        }
+        self.queue.push(line, arrival);
     }
 
     /// Runs the queued commands until one has to wait for the search.
     fn run_queue(&mut self) -> Flow {
-        while let Some(next) = self.queue.front() {
-            match (&mut self.job, next) {
-                (Some(job), Queued::Stop | Queued::Quit) if job.is_open_ended => {
-                    job.is_open_ended = false;
-                    job.stop.stop();
-                    job.held
-                        .take()
-                        .map_or(Ok(()), |best| self.finish_search(best))?;
-                    continue;
-                }
-                (Some(job), Queued::Line(line))
-                    if job.is_open_ended || verb_of(line) == Some(Verb::IsReady) => {}
-                (Some(_), _) => break,
-                (None, _) => {}
-            }
-            match self.queue.pop_front() {
-                Some(Queued::Line(line)) => self.run(&line)?,
-                Some(Queued::Stop) => self.stops_queued -= 1,
-                Some(Queued::Quit) | None => return Err(Exit(ExitCode::SUCCESS)),
+        loop {
+            self.release()?;
+            let Some((line, arrival)) = self.queue.front() else {
+                return Ok(());
+            };
+            let verb = verb_of(line);
+            let waits = self.job.as_ref().is_some_and(|job| {
+                let is_answered = verb == Some(Verb::IsReady)
+                    || (job.is_pondering && verb.is_some_and(Verb::only_reads));
+                !(job.is_open_ended || is_answered || *arrival == Arrival::Hits)
+            });
+            match (!waits).then(|| self.queue.pop()).flatten() {
+                None => return Ok(()),
+                Some((_, Arrival::Ends)) => return Err(Exit(ExitCode::SUCCESS)),
+                Some((line, Arrival::Waits)) => self.run(&line)?,
+                // It has already acted on every search ahead of it.
+                Some(_) => {}
             }
         }
-        Ok(())
+    }
+
+    /// Lets an infinite or a pondering search end, once the line has come that it waits for.
+    fn release(&mut self) -> Flow {
+        let Some(job) = &mut self.job else {
+            return Ok(());
+        };
+        let next = self.queue.front().map(|it| it.1);
+        let is_its_end = match job.is_open_ended {
+            true => matches!(next, Some(Arrival::Interrupts | Arrival::Ends)),
+            false => job.is_pondering && job.stop.hit_at().is_none() && self.queue.is_ending(),
+        };
+        if is_its_end {
+            job.is_open_ended = false;
+            job.stop.stop();
+        }
+        job.is_pondering &= job.stop.hit_at().is_none() && !job.stop.is_stopped();
+        let best = job.held.take();
+        best.map_or(Ok(()), |best| self.finish_search(best))
     }
 
     fn run(&mut self, line: &InputLine) -> Flow {
@@ -286,25 +304,24 @@ impl Session {
         Ok(())
     }
 
-    fn new_job(&self) -> Job {
-        let stop = StopToken::new();
-        if self.stops_queued > 0 {
-            stop.stop();
-        }
+    fn new_job(&mut self) -> Job {
         Job {
-            stop,
+            stop: self.queue.new_token(),
             started: Instant::now(),
             plays: false,
+            wants_proof: false,
             is_open_ended: false,
+            is_pondering: false,
             held: None,
         }
     }
 
     fn start_search(&mut self, limits: &Limits, plays: bool) -> Result<()> {
-        if plays && limits.infinite {
-            return Err(Error::BadArgument(
-                "play needs a limit that ends: use go infinite".into(),
-            ));
+        if plays && (limits.infinite || limits.ponder) {
+            let word = if limits.ponder { "ponder" } else { "infinite" };
+            return Err(Error::BadArgument(format!(
+                "play needs a limit that ends: use go {word}"
+            )));
         }
         let (job, sender) = (self.new_job(), self.sender.clone());
         self.game.go(limits, job.stop.clone(), move |event| {
@@ -313,21 +330,28 @@ impl Session {
         })?;
         if limits.infinite && self.screen.is_some() {
             show("Searching until you press Ctrl-C or type stop.");
+        } else if limits.ponder && self.screen.is_some() {
+            show("Pondering until you type ponderhit or stop.");
         }
         self.job = Some(Job {
             plays,
+            wants_proof: limits.exact,
             is_open_ended: limits.infinite,
+            is_pondering: limits.ponder,
             ..job
         });
         Ok(())
     }
 
     fn finish_search(&mut self, best: Line) -> Flow {
-        if let Some(job) = self.job.as_mut().filter(|job| job.is_open_ended) {
+        if let Some(job) = (self.job.as_mut()).filter(|job| job.is_open_ended || job.is_pondering) {
             job.held = Some(best);
             return Ok(());
         }
-        say(&self.game.spell(format!("bestmove {}", best.moves[0])))?;
+        if best.proven.is_none() && self.job.as_ref().is_some_and(|job| job.wants_proof) {
+            say(UNPROVEN)?;
+        }
+        say(&self.game.best_move(&best))?;
         if self.job.take().is_some_and(|job| job.plays) {
             say(&self
                 .game

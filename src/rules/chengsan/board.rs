@@ -379,6 +379,21 @@ impl Game for Board {
     }
 
     #[inline(always)]
+    /// Earlier positions that could stand again would have to be symmetrical too.
+    fn symmetries(&self) -> Vec<u8> {
+        let keeps = |symmetry: &Symmetry| {
+            let sets = [self.pieces[0], self.pieces[1], self.markers];
+            sets.into_iter().all(|it| symmetry.points(it) == it)
+        };
+        let kept = Symmetry::all().filter(keeps).map(|it| it.0);
+        kept.filter(|&it| it == 0 || self.reversible_plies() == 0)
+            .collect()
+    }
+
+    fn image(&self, action: Action, symmetry: u8) -> Action {
+        Symmetry(symmetry).action(action)
+    }
+
     fn reversible_plies(&self) -> usize {
         self.quiet_plies.into()
     }

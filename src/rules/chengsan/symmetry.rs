@@ -4,7 +4,7 @@ use super::Action;
 
 /// Two bits turn the board, one mirrors it, and one swaps the inner and the outer square.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Symmetry(u8);
+pub(crate) struct Symmetry(pub(super) u8);
 
 /// `[symmetry][square][points]`: the image of one square's points.
 static IMAGES: [[[u32; 256]; 3]; Symmetry::COUNT] = {

@@ -60,26 +60,12 @@ impl Board {
     }
 
     /// The squares that `square` goes to under the symmetries of the position, itself among them.
-    pub fn images(&self) -> impl Fn(Square) -> Vec<Square> + use<> {
-        let last = self.size() - 1;
-        let image = move |symmetry: u8, square: Square| {
-            let Point { column, row } = square.point();
-            let flip = |bit: u8, at: u8| if symmetry & bit == 0 { at } else { last - at };
-            let (x, y) = (flip(1, column), flip(2, row));
-            Square::at(if symmetry & 4 == 0 {
-                Point::new(x, y)
-            } else {
-                Point::new(y, x)
-            })
-        };
-        let stones = &self.stones;
-        let keeps = |&symmetry: &u8| {
-            stones
-                .squares()
-                .all(|it| stones.owner(it) == stones.owner(image(symmetry, it)))
-        };
-        let symmetries: Vec<u8> = (0..8).filter(keeps).collect();
-        move |square| symmetries.iter().map(|&it| image(it, square)).collect()
+    pub fn images(&self) -> impl Fn(Square) -> Vec<Square> {
+        let symmetries = self.symmetries();
+        move |square| {
+            let images = symmetries.iter().map(|&it| self.image(square, it));
+            images.collect()
+        }
     }
 
     /// The points of the winning row, from the left or from below; none before a win.
@@ -219,6 +205,26 @@ impl Game for Board {
                 .is_none()
                 .then_some(Outcome::draw(Reason::BoardFull)),
         }
+    }
+
+    fn symmetries(&self) -> Vec<u8> {
+        let stones = &self.stones;
+        let keeps = |&symmetry: &u8| {
+            let mut squares = stones.squares();
+            squares.all(|it| stones.owner(it) == stones.owner(self.image(it, symmetry)))
+        };
+        std::iter::once(0).chain((1..8).filter(keeps)).collect()
+    }
+
+    fn image(&self, square: Square, symmetry: u8) -> Square {
+        let (Point { column, row }, last) = (square.point(), self.size() - 1);
+        let flip = |bit: u8, at: u8| if symmetry & bit == 0 { at } else { last - at };
+        let (x, y) = (flip(1, column), flip(2, row));
+        Square::at(if symmetry & 4 == 0 {
+            Point::new(x, y)
+        } else {
+            Point::new(y, x)
+        })
     }
 
     fn key(&self) -> u64 {

@@ -53,3 +53,37 @@ pub(crate) fn final_margin(own: u64, other: u64) -> i32 {
     let lead = own.count_ones() as i32 - other.count_ones() as i32;
     lead + lead.signum() * (own | other).count_zeros() as i32
 }
+
+pub(crate) const SYMMETRIES: u8 = 8;
+
+/// Where one of the board's symmetries takes a square.
+pub(crate) const fn square_image(square: u8, symmetry: u8) -> u8 {
+    let square = if symmetry & 4 == 0 {
+        square
+    } else {
+        square % 8 * 8 + square / 8
+    };
+    square ^ [0, 7, 56, 63][symmetry as usize & 3]
+}
+
+/// The same for a set of squares.
+#[inline(always)]
+pub(crate) fn image(mut squares: u64, symmetry: u8) -> u64 {
+    if symmetry & 4 != 0 {
+        // Swaps blocks of four, two and one across the diagonal.
+        for (shift, upper) in [
+            (28, 0x0f0f_0f0f_0000_0000),
+            (14, 0x3333_0000_3333_0000),
+            (7, 0x5500_5500_5500_5500),
+        ] {
+            let differing = upper & (squares ^ squares << shift);
+            squares ^= differing ^ differing >> shift;
+        }
+    }
+    match symmetry & 3 {
+        0 => squares,
+        1 => squares.reverse_bits().swap_bytes(),
+        2 => squares.swap_bytes(),
+        _ => squares.reverse_bits(),
+    }
+}

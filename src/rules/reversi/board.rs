@@ -1,6 +1,6 @@
 //! A Reversi position and its rules.
 
-use super::bits::{final_margin, flips, placements};
+use super::bits::{SYMMETRIES, final_margin, flips, image, placements, square_image};
 use crate::{
     error::{Error, Result, quoted},
     rules::{
@@ -135,6 +135,20 @@ impl Game for Board {
             _ => written.placement().and_then(Square::at).filter(is_open),
         };
         legal.ok_or_else(|| Error::IllegalMove(self.why_illegal(written)))
+    }
+
+    fn symmetries(&self) -> Vec<u8> {
+        let keeps = |&symmetry: &u8| {
+            image(self.own, symmetry) == self.own && image(self.other, symmetry) == self.other
+        };
+        (0..SYMMETRIES).filter(keeps).collect()
+    }
+
+    fn image(&self, square: Square, symmetry: u8) -> Square {
+        match square {
+            Square::PASS => square,
+            Square(bit) => Square(square_image(bit, symmetry)),
+        }
     }
 
     fn outcome(&self) -> Option<Outcome> {

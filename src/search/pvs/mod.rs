@@ -3,11 +3,13 @@
 mod record;
 mod tree;
 
+use arrayvec::ArrayVec;
 use record::Bound;
 pub(crate) use record::Record;
 pub(crate) use tree::{Node, Plan, Prune, Singularity, Tree};
 
 use super::{Certainty, Meter, Stopped, Value, Window, loss_at, vector, win_at};
+use crate::rules::mix;
 
 /// One ply of depth. Depths are finer than plies, so that moves can cost a part of one.
 pub(crate) const PLY: i32 = 16;
@@ -17,6 +19,11 @@ pub(crate) const MAX_PLY: usize = 240;
 /// The score of a node where every move tried loses, but some were pruned. Once a window reaches
 /// this far, those moves are searched too, and the estimate becomes a proof or falls.
 pub(crate) const HOPELESS: i32 = -20_000;
+
+/// From this depth, a thread leaves for last the moves that others are searching.
+const FIRST_CLAIMED_DEPTH: i32 = 3 * PLY;
+/// How many moves of a node may wait for the threads that have claimed them.
+const MOST_PUT_OFF: usize = 16;
 
 type Searched = Result<Value, Stopped>;
 
@@ -68,7 +75,8 @@ impl<T: Tree> Pvs<T> {
                 return Ok(Value::estimate(window.alpha));
             }
         }
-        self.search_move(&node, action, meter)
+        let plan = self.plan(&node, action, meter.control.selective);
+        self.search_move(&node, action, plan, meter)
     }
 
     /// The line expected after the root move that was searched last.
@@ -216,22 +224,41 @@ impl<T: Tree> Pvs<T> {
         let mut moves = self.tree.moves(node, hint, selective);
         let mut best_action = None;
         let (mut bound, mut certainty) = (Bound::Upper, Certainty::Proven);
-        while let Some(action) = self.tree.next_move(&mut moves) {
-            if Some(action) == left_out {
-                continue;
-            }
-            if selective && node.may_prune() {
-                let verdict = self.tree.prune(node, action);
-                if verdict != Prune::Keep {
-                    // A move that was not tried may hold. This is what makes a loss a proof.
-                    (node.best, certainty) = (node.best.max(HOPELESS), Certainty::Estimate);
-                    if verdict == Prune::Rest {
-                        break;
-                    }
+        let claims = meter.control.claims.as_ref();
+        let claims = claims.filter(|_| node.depth >= FIRST_CLAIMED_DEPTH);
+        let (mut put_off, mut has_fresh) = (ArrayVec::<_, MOST_PUT_OFF>::new(), true);
+        loop {
+            let fresh = has_fresh.then(|| self.tree.next_move(&mut moves));
+            let (action, plan, _claim) = if let Some(action) = fresh.flatten() {
+                if Some(action) == left_out {
                     continue;
                 }
-            }
-            let value = self.search_move(node, action, meter)?;
+                if selective && node.may_prune() {
+                    let verdict = self.tree.prune(node, action);
+                    if verdict != Prune::Keep {
+                        // A move that was not tried may hold. This is what makes a loss a proof.
+                        (node.best, certainty) = (node.best.max(HOPELESS), Certainty::Estimate);
+                        has_fresh = verdict != Prune::Rest;
+                        continue;
+                    }
+                }
+                let plan = self.plan(node, action, selective);
+                let claims = claims.filter(|_| node.tried > 0 && !put_off.is_full());
+                let code = || mix(self.tree.key() ^ u64::from(self.tree.encode(action)));
+                let claim = claims.map(|it| it.take(code()));
+                if let Some(None) = claim {
+                    put_off.push((action, plan));
+                    node.tried += 1;
+                    continue;
+                }
+                (action, plan, claim)
+            } else if let Some((action, plan)) = put_off.pop_at(0) {
+                has_fresh = false;
+                (action, plan, None)
+            } else {
+                break;
+            };
+            let value = self.search_move(node, action, plan, meter)?;
             node.tried += 1;
             certainty = certainty.min(value.certainty);
             node.best = node.best.max(value.score);
@@ -261,16 +288,26 @@ impl<T: Tree> Pvs<T> {
         })
     }
 
-    /// Searches a move with as little effort as will show that it is no better than the best.
     #[inline(always)]
-    fn search_move(&mut self, node: &Node, action: T::Action, meter: &mut Meter) -> Searched {
-        let plan = match meter.control.selective {
+    fn plan(&mut self, node: &Node, action: T::Action, selective: bool) -> Plan {
+        match selective {
             true => self.tree.plan(node, action),
             false => Plan {
                 depth: node.depth - PLY,
                 reduction: 0,
             },
-        };
+        }
+    }
+
+    /// Searches a move with as little effort as will show that it is no better than the best.
+    #[inline(always)]
+    fn search_move(
+        &mut self,
+        node: &Node,
+        action: T::Action,
+        plan: Plan,
+        meter: &mut Meter,
+    ) -> Searched {
         let mover = self.tree.turn();
         self.tree.play(action);
         if plan.depth >= T::SHALLOWEST_STORED {

@@ -56,6 +56,7 @@ pub(super) fn parse_limits(mut text: &str) -> Result<Limits> {
             "p2inc" | "binc" => limits.increment[1] = Duration::from_millis(number(clock)?),
             "movestogo" => limits.moves_to_go = Some(narrow(number(count)?)),
             "infinite" => limits.infinite = true,
+            "ponder" => limits.ponder = true,
             "exact" => limits.exact = true,
             "searchmoves" => {
                 limits.search_moves = parse_moves(std::mem::take(&mut text))?;
@@ -68,7 +69,7 @@ pub(super) fn parse_limits(mut text: &str) -> Result<Limits> {
             _ => {
                 return Err(Error::BadArgument(format!(
                     "{} is not a limit; try movetime, depth, nodes, p1time, p2time, p1inc, p2inc, \
-                     movestogo, infinite, exact or searchmoves",
+                     movestogo, infinite, ponder, exact or searchmoves",
                     quoted(name)
                 )));
             }

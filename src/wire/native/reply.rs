@@ -96,6 +96,21 @@ fn effort(effort: &Effort) -> String {
     )
 }
 
+/// With `ponders`, it names the reply that is expected, if the engine is to move after that.
+pub(crate) fn best_move(position: &Position, best: &Line, ponders: bool) -> String {
+    let mut after = position.clone();
+    let mut hands_over = |&written: &Move| {
+        let mover = after.turn();
+        after.play(written).is_ok() && after.outcome().is_none() && after.turn() != mover
+    };
+    match &best.moves[..] {
+        [own, reply, ..] if ponders && hands_over(own) && hands_over(reply) => {
+            format!("bestmove {own} ponder {reply}")
+        }
+        moves => format!("bestmove {}", moves[0]),
+    }
+}
+
 pub(crate) fn progress(so_far: &Effort) -> String {
     format!("info {}", effort(so_far))
 }
@@ -115,8 +130,9 @@ pub(crate) fn info(line: &Line) -> String {
     let proven = line
         .proven
         .map_or(String::new(), |it| format!(" proven {it}"));
+    let book = if line.is_from_book { " book" } else { "" };
     let (effort, moves) = (effort(&line.effort), list("pv", &line.moves));
     format!(
-        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score} {effort}{proven}{exact} {moves}"
+        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score} {effort}{book}{proven}{exact} {moves}"
     )
 }

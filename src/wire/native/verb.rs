@@ -20,6 +20,7 @@ pub(crate) enum Verb {
     Go,
     Play,
     Stop,
+    PonderHit,
     Perft,
     Eval,
     Save,
@@ -78,6 +79,7 @@ pub(crate) static VERBS: &[VerbEntry] = &[
     entry(Verb::Go, &["go"], "[LIMIT...]", "search for the best move"),
     entry(Verb::Play, &["play"], "[LIMIT...]", "search, and play the best move"),
     entry(Verb::Stop, &["stop"], "", "end the search now"),
+    entry(Verb::PonderHit, &["ponderhit"], "", "let a pondering search go on under its limits"),
     entry(Verb::Perft, &["perft"], "N", "count the sequences of N moves"),
     entry(Verb::Eval, &["eval"], "", "show the static score"),
     entry(Verb::Save, &["save"], "FILE", "save the game"),
@@ -142,7 +144,7 @@ fn nearest(word: &str) -> &'static str {
 }
 
 impl Verb {
-    /// Whether it is answered during `go infinite`.
+    /// Whether it is answered during `go infinite` or `go ponder`.
     pub fn only_reads(self) -> bool {
         use Verb::*;
         matches!(

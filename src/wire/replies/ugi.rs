@@ -49,6 +49,11 @@ pub(crate) fn trailing_best_move(line: &str) -> Option<&str> {
     find(line, best_move)
 }
 
+/// The reply that a `bestmove` line expects.
+pub(crate) fn ponder_move(line: &str) -> Option<&str> {
+    find(line, |it| preceded(keyword("ponder"), word).parse(it))
+}
+
 fn best_move(input: &str) -> IResult<&str, &str> {
     preceded(
         keyword("bestmove"),

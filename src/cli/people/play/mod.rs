@@ -73,6 +73,9 @@ pub(in crate::cli) struct Arguments {
     /// The most milliseconds for the engine's move, and for a hint
     #[arg(long, value_name = "MS", default_value_t = 1000)]
     movetime: u64,
+    /// At level 10, let the engine think while you do
+    #[arg(long)]
+    ponder: bool,
     /// Show each search's depth, score, nodes and line
     #[arg(long)]
     details: bool,
@@ -114,9 +117,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
             ..Limits::default()
         },
     };
+    table.engine.apply(Setting::Ponder(arguments.ponder))?;
     keys::catch_interrupts();
     table.begin(start)?;
-    while let Some(line) = editor.read(&table.prompt(), table.position()) {
+    while let Some(line) = table.ask(&mut editor) {
         let (name, rest) = first_word(line.trim_start_matches('\u{feff}'));
         match (narrow(&name), rest) {
             (name, _) if name == "quit" || name == "exit" => break,
@@ -132,6 +136,19 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 impl Table {
     fn position(&self) -> &Position {
         self.engine.position()
+    }
+
+    /// Waits for a line, while the engine ponders if it may.
+    fn ask(&mut self, editor: &mut Editor) -> Option<String> {
+        if self.engine_side.is_some()
+            && self.check_running().is_ok()
+            && self.engine.apply(Setting::Level(self.level)).is_ok()
+        {
+            self.engine.ponder(&self.limits);
+        }
+        let line = editor.read(&self.prompt(), self.position());
+        self.engine.rest();
+        line
     }
 
     fn prompt(&self) -> String {
