@@ -31,8 +31,12 @@ pub(crate) fn free_disk(folder: &Path) -> Option<u64> {
     nearest.map(|disk| disk.available_space())
 }
 
+pub(crate) fn data_folder() -> Option<PathBuf> {
+    Some(dirs::data_local_dir()?.join("tristone"))
+}
+
 pub(crate) fn tables_folder() -> Option<PathBuf> {
-    Some(dirs::data_local_dir()?.join("tristone").join("tables"))
+    Some(data_folder()?.join("tables"))
 }
 
 /// Keeps a second run out for as long as the file is open.

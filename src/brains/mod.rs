@@ -1,7 +1,9 @@
 //! What each game teaches the search: evaluation, move ordering, and solvers.
 
+mod cache;
 pub(crate) mod chengsan;
 pub(crate) mod gomoku;
+mod lanes;
 pub(crate) mod network;
 mod ordering;
 pub(crate) mod reversi;
@@ -31,6 +33,7 @@ impl Teams {
         position: &Position,
         table: &mut Table,
         folder: Option<&Folder>,
+        book: &reversi::Book,
         request: &Request,
     ) -> Line {
         match &position.history {
@@ -40,7 +43,9 @@ impl Teams {
             AnyHistory::Contest(history) => {
                 gomoku::opening::search(&mut self.gomoku, history, table, request)
             }
-            AnyHistory::Reversi(history) => self.reversi.search(history, table, request, None),
+            AnyHistory::Reversi(history) => book
+                .line(history.board(), request)
+                .unwrap_or_else(|| self.reversi.search(history, table, request, None)),
             AnyHistory::Chengsan(history) if !request.is_at_full_strength() => {
                 self.chengsan.search(history, table, request, None)
             }

@@ -27,9 +27,13 @@ pub(super) use tunables;
 /// The value that `TRISTONE_TUNE=name=12,other=34` gives a constant. Exits on a bad setting.
 #[cfg(feature = "tune")]
 pub(super) fn overridden(wanted: &str) -> Option<i32> {
-    let known = [super::gomoku::ALL_TUNABLES, super::chengsan::ALL_TUNABLES]
-        .concat()
-        .concat();
+    let known = [
+        super::gomoku::ALL_TUNABLES,
+        super::reversi::ALL_TUNABLES,
+        super::chengsan::ALL_TUNABLES,
+    ]
+    .concat()
+    .concat();
     let mut found = None;
     for setting in std::env::var("TRISTONE_TUNE").ok()?.split_terminator(',') {
         let (name, value) = setting.split_once('=').unwrap_or((setting, ""));
@@ -72,12 +76,14 @@ pub(super) use trained_weights;
 #[cfg(feature = "tune")]
 pub(super) fn weights_from<T: bytemuck::Pod>(variable: &str) -> Option<&'static T> {
     let bytes = std::fs::read(std::env::var_os(variable)?).unwrap_or_default();
-    let Ok(weights) = bytemuck::try_pod_read_unaligned(&bytes) else {
+    if bytes.len() != size_of::<T>() {
         eprintln!(
             "error: {variable} names no file of {} bytes",
             size_of::<T>()
         );
         std::process::exit(1);
-    };
-    Some(Box::leak(Box::new(weights)))
+    }
+    let weights = Box::leak(bytemuck::zeroed_box::<T>());
+    bytemuck::bytes_of_mut(weights).copy_from_slice(&bytes);
+    Some(weights)
 }

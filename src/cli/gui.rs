@@ -61,10 +61,11 @@ fn engine_arguments(resources: Resources) -> Vec<OsString> {
     // The browser needs a core to stay quick during an analysis.
     let threads = (resources.threads).unwrap_or_else(|| (default_threads() - 1).max(1));
     let hash = resources.hash.unwrap_or(DEFAULT_HASH_MIB);
+    let book = (resources.book_file).map(|it| ["--book-file".into(), it.into()]);
     let tables = resources.tables.map(|it| ["--tables".into(), it]);
     [format!("--threads={threads}"), format!("--hash={hash}")]
         .map(OsString::from)
         .into_iter()
-        .chain(tables.into_iter().flatten())
+        .chain(tables.into_iter().chain(book).flatten())
         .collect()
 }

@@ -2,6 +2,7 @@
 
 mod arena;
 mod bench;
+mod book;
 mod gui;
 mod people;
 mod prove;
@@ -10,7 +11,7 @@ mod solve;
 mod tables;
 mod train;
 
-use std::{ffi::OsString, io, process::ExitCode};
+use std::{ffi::OsString, io, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, builder::RangedU64ValueParser};
 
@@ -42,6 +43,7 @@ enum Command {
     Solve(solve::Command),
     Tables(tables::Args),
     Prove(prove::Args),
+    Book(book::Args),
     Bench(bench::Args),
     Train(train::Args),
 }
@@ -57,6 +59,9 @@ struct Resources {
     /// The mill games' tables, or "" for none [default: those that tristone tables build makes]
     #[arg(long, value_name = "FOLDER")]
     tables: Option<OsString>,
+    /// A Reversi book that tristone book has grown, in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    book_file: Option<PathBuf>,
 }
 
 impl Resources {
@@ -67,6 +72,7 @@ impl Resources {
             Some(named) => (!named.is_empty()).then(|| named.into()),
             None => system::tables_folder(),
         }))?;
+        engine.apply(Setting::BookFile(self.book_file.clone()))?;
         Ok(engine)
     }
 }
@@ -89,6 +95,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Solve(command)) => solve::run(command),
         Some(Command::Tables(args)) => tables::run(args).map(|()| ExitCode::SUCCESS),
         Some(Command::Prove(args)) => prove::run(args).map(|()| ExitCode::SUCCESS),
+        Some(Command::Book(args)) => book::run(args).map(|()| ExitCode::SUCCESS),
         Some(Command::Bench(args)) => bench::run(args).map(|()| ExitCode::SUCCESS),
         Some(Command::Train(args)) => train::run(args).map(|()| ExitCode::SUCCESS),
     };

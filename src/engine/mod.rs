@@ -4,6 +4,7 @@ mod options;
 mod searcher;
 
 use std::{
+    path::{Path, PathBuf},
     sync::mpsc::{self, Receiver},
     time::{Duration, Instant},
 };
@@ -13,7 +14,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 pub(crate) use searcher::{Searcher, allocate};
 
 use crate::{
-    brains,
+    brains::{self, reversi::Book},
     error::{Error, Result},
     rules::{GameSpec, Position, Side},
     search::{Event, Limits, Line, MAX_LEVEL, Request, StopToken, Style, reserve},
@@ -46,6 +47,7 @@ pub struct Engine {
     position: Position,
     style: Style,
     strict_undo: bool,
+    book_file: Option<PathBuf>,
     seed: u64,
     random: fastrand::Rng,
     /// The most that the mover's clock has shown in this game.
@@ -74,6 +76,7 @@ impl Engine {
                 ..Style::default()
             },
             strict_undo: false,
+            book_file: None,
             seed: 0,
             random: fastrand::Rng::with_seed(0),
             longest_clock: Duration::ZERO,
@@ -116,6 +119,10 @@ impl Engine {
     pub(crate) fn forget(&mut self) {
         self.idle_searcher().forget();
         self.longest_clock = Duration::ZERO;
+    }
+
+    pub(crate) fn book_file(&self) -> Option<&Path> {
+        self.book_file.as_deref()
     }
 
     /// Whether the option `Ponder` is on.
@@ -170,6 +177,11 @@ impl Engine {
             }
             Setting::StrictUndo(is_on) => self.strict_undo = is_on,
             Setting::Book(is_on) => self.style.uses_book = is_on,
+            Setting::BookFile(path) => {
+                let book = path.as_deref().map(Book::read).transpose()?;
+                self.idle_searcher().book = book.unwrap_or_else(Book::built_in);
+                self.book_file = path;
+            }
             Setting::Ponder(is_on) => self.style.ponders = is_on,
             Setting::Tables(path) => {
                 // Hosts send each option's default back, whether or not that folder exists.

@@ -26,6 +26,8 @@ pub(crate) enum Setting {
     /// The mill games' tables, or none.
     Tables(Option<PathBuf>),
     Book(bool),
+    /// A Reversi book in place of the built-in one.
+    BookFile(Option<PathBuf>),
     Ponder(bool),
 }
 
@@ -38,6 +40,7 @@ pub(crate) enum OptionKind {
         set: fn(u64) -> Setting,
     },
     Tables,
+    BookFile,
     Switch {
         default: bool,
         set: fn(bool) -> Setting,
@@ -66,7 +69,7 @@ const fn number(
     }
 }
 
-pub(crate) static OPTIONS: [EngineOption; 11] = [
+pub(crate) static OPTIONS: [EngineOption; 12] = [
     EngineOption {
         name: "Game",
         kind: OptionKind::Game,
@@ -116,6 +119,10 @@ pub(crate) static OPTIONS: [EngineOption; 11] = [
         },
     },
     EngineOption {
+        name: "BookFile",
+        kind: OptionKind::BookFile,
+    },
+    EngineOption {
         name: "Ponder",
         kind: OptionKind::Switch {
             default: false,
@@ -154,6 +161,7 @@ impl Setting {
                 quoted(value)
             ))
         };
+        let path = (!value.is_empty()).then(|| value.into());
         match option.kind {
             OptionKind::Game => value.parse().map(Setting::Game),
             OptionKind::Number {
@@ -167,8 +175,8 @@ impl Setting {
                     .map(set)
                     .ok_or_else(|| refuse(&format!("a number from {least} to {most}")))
             }
-            OptionKind::Tables if value.is_empty() => Ok(Setting::Tables(None)),
-            OptionKind::Tables => Ok(Setting::Tables(Some(value.into()))),
+            OptionKind::Tables => Ok(Setting::Tables(path)),
+            OptionKind::BookFile => Ok(Setting::BookFile(path)),
             OptionKind::Switch { set, .. } => value
                 .to_ascii_lowercase()
                 .parse()

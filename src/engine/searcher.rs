@@ -1,9 +1,9 @@
-//! All that searches remember: the hash table, each thread's brain and the open tables.
+//! All that searches remember: the hash table, each thread's brain, the tables and the book.
 
 use std::time::Instant;
 
 use crate::{
-    brains::Teams,
+    brains::{Teams, reversi::Book},
     error::{Error, Result},
     rules::{GameSpec, Position},
     search::{Limits, Line, Request, StopToken, Style, Table},
@@ -15,6 +15,7 @@ pub(crate) struct Searcher {
     table: Table,
     teams: Teams,
     pub tables: Option<Folder>,
+    pub book: Book,
     /// Each game has table entries of its own kind, so another game starts afresh.
     game: Option<GameSpec>,
 }
@@ -25,6 +26,7 @@ impl Searcher {
             table: allocate(hash_mib)?,
             teams: Teams::default(),
             tables: None,
+            book: Book::built_in(),
             game: None,
         })
     }
@@ -68,9 +70,13 @@ impl Searcher {
         {
             self.forget();
         }
-        let best = self
-            .teams
-            .search(position, &mut self.table, self.tables.as_ref(), request);
+        let best = self.teams.search(
+            position,
+            &mut self.table,
+            self.tables.as_ref(),
+            &self.book,
+            request,
+        );
         log::debug!("{} in {}: {best:?}", position.spec(), position.fen());
         best
     }

@@ -13,13 +13,14 @@ use crate::error::{Error, Result};
 
 /// Enough for any file to show what it is.
 const HEAD_BYTES: u64 = 1 << 16;
-const FIRST_WORDS: [(&str, &str); 3] = [
+const FIRST_WORDS: [(&str, &str); 4] = [
     ("tristone training games", "training games"),
     ("tristone table", "a table"),
     ("tristone proof", "a proof"),
+    ("tristone book", "a book"),
 ];
 
-/// Fails if `path` holds a journal, training games, a table or a proof, whatever its name.
+/// Fails if `path` holds a journal, training games, a table, a proof or a book, whatever its name.
 pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
     match precious_content(path) {
         Some(content) => Err(Error::File(format!(

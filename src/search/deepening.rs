@@ -61,7 +61,7 @@ impl<'a, B: Brain> Deepening<'a, B> {
         while let Some(mut iteration) = self.next(self.root.edition.pass) {
             self.meter.poll()?;
             if iteration.splits {
-                return B::assist(self.task.common, &mut self.meter);
+                return self.brain.assist(self.task.common, &mut self.meter);
             }
             // One pass has too little work for many threads, so every other one runs ahead.
             if thread % 2 == 0 {

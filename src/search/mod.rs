@@ -150,7 +150,7 @@ pub(crate) trait Brain: Default + Send + 'static {
     ) -> Result<Value, Stopped>;
 
     /// A helper's work in the passes that split, until it is stopped.
-    fn assist(_common: &Self::Common, _meter: &mut Meter) -> Result<(), Stopped> {
+    fn assist(&mut self, _common: &Self::Common, _meter: &mut Meter) -> Result<(), Stopped> {
         Ok(())
     }
 

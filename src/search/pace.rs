@@ -4,22 +4,23 @@ use std::time::Duration;
 
 use super::root::RootMove;
 
-/// What each sign of doubt adds to the logarithm of a move's time.
+/// What each sign of doubt adds to the logarithm of a move's time, in hundredths.
 pub(crate) struct Pacing {
-    pub base: f64,
+    pub base: i32,
     /// For the share of the nodes that went to other moves than the best.
-    pub rivals: f64,
+    pub rivals: i32,
     /// For each change of the best move, the more the later it came.
-    pub changes: f64,
-    /// For each point that the score has fallen.
-    pub fall: f64,
-    /// Taken off for each point that the score is from level, since less is then at stake.
-    pub lead: f64,
+    pub changes: i32,
+    /// For each 100 points that the score has fallen.
+    pub fall: i32,
+    /// Taken off for each 100 points that the score is from level, since less is then at stake.
+    pub lead: i32,
 }
 
 /// Larger falls and leads count as this many points.
 const LARGEST_FALL: i32 = 200;
 const LARGEST_LEAD: i32 = 1000;
+const MOST_CHANGES: f64 = 2.0;
 
 struct Pass<A> {
     elapsed: f64,
@@ -59,11 +60,17 @@ impl<A: Copy + Eq + std::fmt::Debug> Pace<A> {
         log::debug!(
             "pass {nodes} {best:?} {score} rivals {rivals:.3} changes {changes:.3} fall {fall}"
         );
-        let log_part = pacing.base
-            + pacing.rivals * rivals
-            + pacing.changes * changes.min(2.0)
-            + pacing.fall * f64::from(fall)
-            - pacing.lead * f64::from(score.abs().min(LARGEST_LEAD));
-        log_part.exp()
+        let terms = [
+            (pacing.base, 1.0),
+            (pacing.rivals, rivals),
+            (pacing.changes, changes.min(MOST_CHANGES)),
+            (pacing.fall, f64::from(fall) / 100.0),
+            (
+                -pacing.lead,
+                f64::from(score.abs().min(LARGEST_LEAD)) / 100.0,
+            ),
+        ];
+        let hundredths = terms.map(|(weight, sign)| f64::from(weight) * sign);
+        (hundredths.iter().sum::<f64>() / 100.0).exp()
     }
 }

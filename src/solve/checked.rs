@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 const PAGE: usize = 1 << 14;
 
 /// What a file must begin with.
-pub(super) struct Format {
+pub(crate) struct Format {
     pub name: &'static str,
     pub version: u32,
 }
@@ -52,7 +52,7 @@ impl Format {
     }
 }
 
-pub(super) struct CheckedFile {
+pub(crate) struct CheckedFile {
     path: PathBuf,
     map: Mmap,
     /// Where the content lies, after the first line.

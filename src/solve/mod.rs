@@ -22,6 +22,7 @@ mod tests;
 mod trace;
 
 pub(crate) use build::Step;
+pub(crate) use checked::{CheckedFile, Format};
 pub(crate) use checker::Checker;
 pub(crate) use claims::{Claim, Claims};
 pub(crate) use ending::Ending;

@@ -8,10 +8,10 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 pub(crate) use balance::{BookOrder, balanced};
+pub(crate) use random::RandomOpenings;
 
 use super::{config::Protocol, entrant::hash_text};
 use crate::rules::{GameSpec, Position, mix};
-use random::RandomOpenings;
 
 pub(crate) struct Openings(Source);
 

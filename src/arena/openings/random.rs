@@ -18,7 +18,7 @@ const ROW: i8 = 5;
 const FAIR_SURPLUS: RangeInclusive<usize> = 1..=4;
 const LAST_REVERSI_LINE: u8 = 7;
 
-pub(super) struct RandomOpenings {
+pub(crate) struct RandomOpenings {
     start: Position,
     dice: Dice,
     plies: usize,

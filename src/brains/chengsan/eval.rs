@@ -8,7 +8,7 @@ use super::{
     policy::POLICY_WEIGHTS,
 };
 use crate::{
-    brains::{network::Head, tunable::trained_weights},
+    brains::{cache::ScoreCache, network::Head, tunable::trained_weights},
     rules::{
         Game,
         chengsan::{Board, Rule},
@@ -64,35 +64,17 @@ pub(crate) fn evaluate(board: &Board) -> i32 {
     network.head.score(&sum, ROW_SCALE)
 }
 
-/// Recent scores. Mill games transpose so much that most positions are evaluated again and again.
-pub(crate) struct ScoreCache {
-    /// A key's high bits, with the score in the low 16.
-    slots: Box<[u64; ScoreCache::SLOTS]>,
-}
-
-impl Default for ScoreCache {
-    fn default() -> ScoreCache {
-        ScoreCache {
-            slots: Box::new([0; ScoreCache::SLOTS]),
-        }
-    }
-}
-
-impl ScoreCache {
-    /// Small enough for the second-level cache.
-    const SLOTS: usize = 1 << 15;
-
-    #[inline(always)]
-    pub fn evaluate(&mut self, board: &Board) -> i32 {
-        let key = board.key();
-        let slot = &mut self.slots[key as usize % ScoreCache::SLOTS];
-        if (*slot ^ key) >> 16 != 0 {
-            let score = vector::fastest(
+/// Mill games transpose so much that most positions are evaluated again and again.
+#[inline(always)]
+pub(super) fn cached(scores: &mut ScoreCache, board: &Board) -> i32 {
+    scores.get(
+        board.key(),
+        #[inline(always)]
+        || {
+            vector::fastest(
                 #[inline(always)]
                 || evaluate(board),
-            );
-            *slot = key & !0xffff | u64::from(score as u16);
-        }
-        i32::from(*slot as i16)
-    }
+            )
+        },
+    )
 }

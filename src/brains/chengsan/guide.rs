@@ -3,10 +3,10 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    eval::ScoreCache, horizon::Horizon, picker::MOST_MOVES, policy::Policy, tree::ChengsanTree,
+    eval::cached, horizon::Horizon, picker::MOST_MOVES, policy::Policy, tree::ChengsanTree,
 };
 use crate::{
-    brains::tunable::tunables,
+    brains::{cache::ScoreCache, tunable::tunables},
     rules::{
         History,
         chengsan::{Action, Board},
@@ -102,7 +102,7 @@ impl Guide for ProofGuide {
     ) -> Result<(), Stopped> {
         let (left, score) = (
             i32::from(board.placements_left()),
-            self.scores.evaluate(board),
+            cached(&mut self.scores, board),
         );
         let is_open = score.abs() < guide_clear_lead();
         let is_early = left >= guide_always_searches_from();
@@ -131,7 +131,7 @@ impl Guide for ProofGuide {
     }
 
     fn goals(&mut self, board: &Board) -> [Verdict; 2] {
-        let first = if self.scores.evaluate(board) > 0 {
+        let first = if cached(&mut self.scores, board) > 0 {
             Verdict::Win
         } else {
             Verdict::Draw

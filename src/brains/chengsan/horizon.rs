@@ -1,10 +1,11 @@
 //! The search at the leaves: plays out captures, at each point where a mill closes the likeliest.
 
 use super::{
-    eval::ScoreCache,
+    eval::cached,
     picker::{threats, victim_rank},
 };
 use crate::{
+    brains::cache::ScoreCache,
     rules::{
         Game,
         chengsan::{Action, Board},
@@ -55,7 +56,7 @@ impl Horizon<'_, '_> {
     /// The score of a position that is not over.
     #[inline(always)]
     pub fn search(&mut self, board: &Board, ply: usize, window: Window) -> Result<i32, Stopped> {
-        let mut best = self.scores.evaluate(board);
+        let mut best = cached(self.scores, board);
         if best >= window.beta {
             return Ok(best);
         }

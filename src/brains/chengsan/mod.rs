@@ -74,11 +74,11 @@ impl Brain for ChengsanBrain {
 
     fn pacing() -> Pacing {
         Pacing {
-            base: -0.9,
-            rivals: 0.8,
-            changes: 0.4,
-            fall: 0.005,
-            lead: 0.0,
+            base: -90,
+            rivals: 80,
+            changes: 40,
+            fall: 50,
+            lead: 0,
         }
     }
 

@@ -1,12 +1,12 @@
 //! The mill games' search policy, with their draws by repetition and by the no-capture count.
 
 use super::{
-    eval::ScoreCache,
+    eval::cached,
     horizon::{Horizon, PATH_DRAW, shown_result},
     picker::{Moves, Picker},
 };
 use crate::{
-    brains::tunable::tunables,
+    brains::{cache::ScoreCache, tunable::tunables},
     rules::{
         Game, History, Side,
         chengsan::{Action, Board, QUIET_PLY_LIMIT, Rule, Symmetry},
@@ -183,7 +183,7 @@ impl Tree for ChengsanTree {
 
     #[inline(always)]
     fn evaluate(&mut self) -> i32 {
-        self.scores.evaluate(&self.frames[self.ply].board)
+        cached(&mut self.scores, &self.frames[self.ply].board)
     }
 
     #[inline(always)]

@@ -45,6 +45,14 @@ tunables! {
     exact_solver_share = 100;
     /// In play, the solver goes beyond fours only in positions that score at least this.
     solver_least_score = 100;
+    /// A move aims at the clock divided by this.
+    clock_moves = 14;
+    /// In hundredths: see [`Pacing`].
+    pace_base = -105;
+    pace_rivals = 90;
+    pace_changes = 42;
+    pace_fall = 30;
+    pace_lead = 8;
 }
 
 /// Shorter slices would go on finding the solver's place in its tree again.
@@ -93,16 +101,16 @@ impl Brain for GomokuBrain {
     }
 
     fn clock_share(_: &Board) -> f64 {
-        1.0 / 14.0
+        1.0 / f64::from(clock_moves())
     }
 
     fn pacing() -> Pacing {
         Pacing {
-            base: -0.9,
-            rivals: 0.8,
-            changes: 0.4,
-            fall: 0.005,
-            lead: 0.0,
+            base: pace_base(),
+            rivals: pace_rivals(),
+            changes: pace_changes(),
+            fall: pace_fall(),
+            lead: pace_lead(),
         }
     }
 

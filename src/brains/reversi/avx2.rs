@@ -6,7 +6,7 @@ use super::{
     discs::{Discs, NOT_COLUMN_A, NOT_COLUMN_H, for_each_square},
     kernel::{Kernel, rays},
 };
-use crate::brains::vector::has_avx2;
+use crate::brains::{lanes, vector::has_avx2};
 
 /// The squares seen from one square along each axis.
 #[derive(Clone, Copy)]
@@ -86,6 +86,8 @@ fn shifts(steps: u64) -> __m256i {
 }
 
 impl Kernel for Avx2 {
+    type Lanes = lanes::Avx2;
+
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -93,6 +95,17 @@ impl Kernel for Avx2 {
             work()
         }
         // SAFETY: `self` shows that the processor has these features.
+        unsafe { with_features(work) }
+    }
+
+    #[inline(always)]
+    fn call<R>(self, work: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_features<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: as in `enter`.
         unsafe { with_features(work) }
     }
 

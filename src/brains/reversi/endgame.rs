@@ -13,23 +13,26 @@ use super::{
     worker::Worker,
 };
 use crate::{
+    brains::tunable::tunables,
     rules::set_bits,
     search::{Certainty, Stopped, Value, Window},
 };
 
-/// With fewer empty squares than this, the evaluation is not used, nor is ProbCut.
-const FIRST_EVALUATED_EMPTIES: i32 = 12;
-/// From here, all the children are looked up in the table before any is searched.
-const FIRST_LOOKUP_EMPTIES: i32 = 13;
-/// From here, moves are ordered by a search, which is a ply deeper for each few more squares.
-const FIRST_SEARCHED_EMPTIES: i32 = 16;
-const EMPTIES_A_PLY: i32 = 3;
-/// A smaller tree is not worth handing to another thread.
-const FIRST_SPLIT_EMPTIES: i32 = 14;
-/// What each reply that a move leaves costs it in the order, where [`DISC`] is one disc.
-const SOLVE_REPLY_COST: i32 = 220;
-/// A node whose static score is this far under the bar is expected to fail.
-const HOPELESS: i32 = 12 * DISC;
+tunables! {
+    /// With fewer empty squares than this, the evaluation is not used, nor is ProbCut.
+    first_evaluated_empties = 12;
+    /// From here, all the children are looked up in the table before any is searched.
+    first_lookup_empties = 13;
+    /// From here, moves are ordered by a search, which is a ply deeper for each few more squares.
+    first_searched_empties = 16;
+    empties_a_ply = 3;
+    /// A smaller tree is not worth handing to another thread.
+    first_split_empties = 14;
+    /// What each reply that a move leaves costs it in the order, where [`DISC`] is one disc.
+    solve_reply_cost = 220;
+    /// A node whose static score is this far under the bar is expected to fail.
+    hopeless_by = 1200;
+}
 
 /// The best of the moves searched so far at one node.
 #[derive(Clone, Copy)]
@@ -113,7 +116,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         bar: i32,
     ) -> Result<Value, Stopped> {
         let child = node.discs.after(candidate.square, candidate.flips);
-        Ok(-match child.empties() < FIRST_EVALUATED_EMPTIES {
+        Ok(-match child.empties() < first_evaluated_empties() {
             true => self.solve_near_end(child, -bar)?,
             false => self.solve(&node.after(candidate.square, candidate.flips), -bar)?,
         })
@@ -125,7 +128,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
             kernel: self.kernel,
             nodes: 0,
         };
-        let margin = solver.solve_ordered(self.table, discs, discs.odd_quadrants(), bar);
+        let margin =
+            solver.solve_ordered(&mut self.caches.solved, discs, discs.odd_quadrants(), bar);
         self.meter.count(solver.nodes)?;
         Ok(Value::proven(margin))
     }
@@ -133,11 +137,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
     fn solve_node(&mut self, node: &Node, bar: i32) -> Result<Value, Stopped> {
         let (discs, empties) = (node.discs, node.discs.empties());
-        if empties < FIRST_EVALUATED_EMPTIES {
+        if empties < first_evaluated_empties() {
             return self.solve_near_end(discs, bar);
         }
         self.meter.tick()?;
-        if empties >= FIRST_SPLIT_EMPTIES - 1 && self.split.is_some_and(|it| it.is_needless()) {
+        if empties >= first_split_empties() - 1 && self.split.is_some_and(|it| it.is_needless()) {
             return Err(Stopped);
         }
         if let Some(ceiling) = ceiling_under(discs, empties, bar) {
@@ -196,7 +200,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
                 .prefetch(discs.after(square, candidate.flips).key());
             candidates.push(candidate);
         }
-        if empties >= FIRST_LOOKUP_EMPTIES {
+        if empties >= first_lookup_empties() {
             self.settle_known_moves(discs, &mut candidates, bar, &mut best);
         }
         let mut has_searched = false;
@@ -211,7 +215,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if best.value.score < bar && candidates.len() > 1 {
             self.order_for_solve(node, &mut candidates, known, bar)?;
         }
-        let may_split = empties >= FIRST_SPLIT_EMPTIES && self.meter.control.threads > 1;
+        let may_split = empties >= first_split_empties() && self.meter.control.threads > 1;
         while best.value.score < bar {
             if may_split && has_searched && candidates.len() > 1 {
                 return self.solve_together(node, candidates, bar, best);
@@ -265,21 +269,22 @@ impl<K: Kernel> Worker<'_, '_, K> {
     ) -> Result<(), Stopped> {
         let empties = node.discs.empties();
         let mut lookahead =
-            (empties - FIRST_SEARCHED_EMPTIES + EMPTIES_A_PLY).max(0) / EMPTIES_A_PLY;
+            (empties - first_searched_empties() + empties_a_ply()).max(0) / empties_a_ply();
         // Where every move is going to fail, their order matters little.
         if lookahead > 0
             && (known.upper.score < bar * DISC && known.is_solved()
-                || self.evaluate(node)? < bar * DISC - HOPELESS)
+                || self.evaluate(node)? < bar * DISC - hopeless_by())
         {
             lookahead = (lookahead - 2).max(0);
         }
         for candidate in candidates {
-            let child = node.after(candidate.square, candidate.flips);
+            let Candidate { square, flips, .. } = *candidate;
             let score = match lookahead {
-                0 => child.evaluate(self.kernel),
-                _ => self.search_for_order(&child, lookahead, bar * DISC)?,
+                0 => self.score_after(node, square, flips),
+                _ => self.search_for_order(&node.after(square, flips), lookahead, bar * DISC)?,
             };
-            candidate.cost = score + SOLVE_REPLY_COST * freedom(self.kernel, child.discs);
+            candidate.cost =
+                score + solve_reply_cost() * freedom(self.kernel, node.discs.after(square, flips));
         }
         Ok(())
     }

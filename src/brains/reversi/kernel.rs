@@ -1,13 +1,24 @@
 //! The few operations that differ by processor. The search is compiled once for each kernel.
 
 use super::discs::Discs;
-use crate::rules::reversi::bits;
+use crate::{
+    brains::lanes::{Baseline, Lanes},
+    rules::reversi::bits,
+};
 
 /// A value of a kernel's type shows that this processor can run it. All give the same results.
 pub(super) trait Kernel: Copy + Send + Sync {
+    type Lanes: Lanes;
+
     /// Runs `work` as a function of its own, compiled with this kernel's instructions. Only what
     /// is inlined into it gets them, so `work` and all that it calls are `#[inline(always)]`.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// The same for a long piece of work that many places share, so that it is never inlined.
+    #[inline(always)]
+    fn call<R>(self, work: impl FnOnce() -> R) -> R {
+        Portable.enter(work)
+    }
 
     /// The squares where the mover can place.
     fn moves(self, discs: Discs) -> u64;
@@ -27,6 +38,8 @@ pub(super) trait Kernel: Copy + Send + Sync {
 pub(super) struct Portable;
 
 impl Kernel for Portable {
+    type Lanes = Baseline;
+
     #[inline(never)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         work()

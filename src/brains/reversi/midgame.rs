@@ -9,26 +9,42 @@ use super::{
     worker::Worker,
 };
 use crate::{
+    brains::tunable::tunables,
     rules::set_bits,
-    search::{Stopped, Window},
+    search::{Stopped, Window, pvs::ln_in_16ths},
 };
 
-/// From this depth, the table is asked before the static score. Below it, a miss costs more.
-const FIRST_PATIENT_DEPTH: i32 = 6;
-/// Shallower nodes order their moves without the evaluation.
-const FIRST_EVALUATED_DEPTH: i32 = 3;
-/// From this depth, moves are ordered by a search, which is a ply deeper for each three more.
-const FIRST_SEARCHED_DEPTH: i32 = 9;
-/// What each reply that a move leaves costs it in the order.
-const MIDGAME_REPLY_COST: i32 = 30;
+tunables! {
+    /// From this depth, the table is asked before the static score. Below it, a miss costs more.
+    first_patient_depth = 6;
+    /// Shallower nodes order their moves without the evaluation.
+    first_evaluated_depth = 3;
+    /// From this depth, moves are ordered by a search, which is a ply deeper for each three more.
+    first_searched_depth = 9;
+    /// What each reply that a move leaves costs it in the order.
+    midgame_reply_cost = 30;
+    /// In 64ths of a ply, a late move's reduction: for any, for each unit of the product of the
+    /// logarithms of depth and rank, and for each disc that it looks worse than the best.
+    reduction_base = 0;
+    rank_reduction = 16;
+    lag_reduction = 16;
+    first_reduced_depth = 3;
+    /// From this depth, a thread leaves for last the moves that others are searching.
+    first_claimed_depth = 4;
+}
+
 /// Without the evaluation, a corner is worth this many replies, and a square beside one costs them.
 const CORNER_REPLIES: i32 = 4;
-/// A late move is first searched two plies less deep if it looks this much worse than the best.
-const REDUCTION_GAP: i32 = 200;
-const FIRST_REDUCED_DEPTH: i32 = 4;
-const FIRST_REDUCED_RANK: i32 = 2;
-/// From this depth, a thread leaves for last the moves that others are searching.
-const FIRST_CLAIMED_DEPTH: i32 = 5;
+/// A move that lags by more is reduced no further.
+const LARGEST_LAG: i32 = 12 * DISC;
+
+/// The plies by which to shorten the first look at a move that is not the first.
+#[inline(always)]
+fn reduction(depth: i32, rank: usize, lag: i32) -> i32 {
+    let logs = ln_in_16ths(depth as f32) * ln_in_16ths((rank + 1) as f32);
+    let by_lag = lag_reduction() * lag.clamp(0, LARGEST_LAG) / DISC;
+    ((reduction_base() + rank_reduction() * logs / 256 + by_lag) / 64).min(depth - 1)
+}
 
 impl<K: Kernel> Worker<'_, '_, K> {
     /// The fail-soft score of `node` at `depth` plies.
@@ -62,11 +78,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
     pub fn evaluate(&mut self, node: &Node) -> Result<i32, Stopped> {
         self.meter.tick()?;
-        let kernel = self.kernel;
-        Ok(kernel.enter(
-            #[inline(always)]
-            move || node.evaluate(kernel),
-        ))
+        Ok(self.static_score(node))
     }
 
     #[inline(never)]
@@ -94,7 +106,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if self.selective && window.is_null() {
             let static_score = match static_score {
                 Some(score) => score,
-                None => node.evaluate(self.kernel),
+                None => self.static_score(node),
             };
             if let Some(score) = self.glance(node, static_score, 1, window) {
                 return Ok(score);
@@ -104,8 +116,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let (mut best, mut nodes) = (-UNBOUNDED, 0);
         while moves != 0 && best < window.beta.max(1 - UNBOUNDED) {
             let square = take_square(&mut moves, safe);
-            let child = node.after(square, self.kernel.flips(node.discs, square));
-            best = best.max(-child.evaluate(self.kernel));
+            let flips = self.kernel.flips(node.discs, square);
+            best = best.max(-self.score_after(node, square, flips));
             nodes += 1;
         }
         self.meter.count(nodes)?;
@@ -129,11 +141,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
         let static_score = match static_score {
             _ if !self.selective || !window.is_null() => None,
-            None => Some(node.evaluate(self.kernel)),
+            None => Some(self.static_score(node)),
             known => known,
         };
         let glanced = static_score.and_then(|score| self.glance(node, score, depth, window));
-        if let Some(score) = glanced.filter(|_| depth < FIRST_PATIENT_DEPTH) {
+        if let Some(score) = glanced.filter(|_| depth < first_patient_depth()) {
             return Ok(score);
         }
         let known = self.recall(key);
@@ -175,7 +187,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
         let (mut best, mut rank, mut least_cost) = ((-UNBOUNDED, NO_MOVE), 0, i32::MAX);
         let claims = self.meter.control.claims.as_ref();
-        let mut claims = claims.filter(|_| depth >= FIRST_CLAIMED_DEPTH && self.care == MIDGAME);
+        let mut claims = claims.filter(|_| depth >= first_claimed_depth() && self.care == MIDGAME);
         let mut put_off = Candidates::new();
         loop {
             if candidates.is_empty() && moves == 0 {
@@ -202,14 +214,14 @@ impl<K: Kernel> Worker<'_, '_, K> {
                 continue;
             }
             let static_score = candidate.static_score.map(i32::from);
-            let is_late = self.selective
-                && depth >= FIRST_REDUCED_DEPTH
-                && rank >= FIRST_REDUCED_RANK
-                && candidate.cost >= least_cost + REDUCTION_GAP;
             let scout = -Window::above(window.alpha);
             let mut score = i32::MAX;
-            if is_late {
-                score = -self.search_from(&child, static_score, depth - 3, scout)?;
+            if self.selective
+                && rank > 0
+                && depth >= first_reduced_depth()
+                && let plies @ 1.. = reduction(depth, rank, candidate.cost - least_cost)
+            {
+                score = -self.search_from(&child, static_score, depth - 1 - plies, scout)?;
             }
             if rank > 0 && score > window.alpha {
                 score = -self.search_from(&child, static_score, depth - 1, scout)?;
@@ -256,20 +268,20 @@ impl<K: Kernel> Worker<'_, '_, K> {
         for square in set_bits(moves) {
             let mut candidate = Candidate::new(self.kernel, node.discs, square);
             let replies = freedom(self.kernel, node.discs.after(square, candidate.flips));
-            if depth < FIRST_EVALUATED_DEPTH {
+            if depth < first_evaluated_depth() {
                 let danger = (risky >> square & 1) as i32 - (CORNERS >> square & 1) as i32;
                 candidate.cost = replies + CORNER_REPLIES * danger;
             } else {
-                let child = node.after(square, candidate.flips);
-                if depth < FIRST_SEARCHED_DEPTH {
+                if depth < first_searched_depth() {
                     self.meter.tick()?;
-                    candidate.cost = child.evaluate(self.kernel);
+                    candidate.cost = self.score_after(node, square, candidate.flips);
                     candidate.static_score = Some(candidate.cost as i16);
                 } else {
-                    let lookahead = 1 + (depth - FIRST_SEARCHED_DEPTH) / 3;
+                    let child = node.after(square, candidate.flips);
+                    let lookahead = 1 + (depth - first_searched_depth()) / 3;
                     candidate.cost = self.search_for_order(&child, lookahead, alpha)?;
                 }
-                candidate.cost += MIDGAME_REPLY_COST * replies;
+                candidate.cost += midgame_reply_cost() * replies;
             }
             candidates.push(candidate);
         }

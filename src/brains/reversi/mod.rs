@@ -1,11 +1,12 @@
-//! The Reversi brain: a pattern evaluation, a midgame search with Multi-ProbCut, and a solver.
+//! The Reversi brain: a network over patterns, a midgame search with Multi-ProbCut, and a solver.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod book;
 mod discs;
 mod endgame;
 mod entry;
-pub(crate) mod evaluation;
+mod evaluation;
 mod kernel;
 mod last_squares;
 mod midgame;
@@ -13,6 +14,7 @@ mod moves;
 mod near_end;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+pub(crate) mod network;
 pub(crate) mod patterns;
 pub(crate) mod probcut;
 mod schedule;
@@ -22,6 +24,7 @@ mod stability;
 mod tests;
 mod worker;
 
+pub(crate) use book::Book;
 pub(crate) use discs::{DISC, Discs};
 
 #[cfg(target_arch = "x86_64")]
@@ -33,7 +36,7 @@ use self::{
     evaluation::Node,
     kernel::{Kernel, Portable},
     split::Crew,
-    worker::Worker,
+    worker::{Caches, Worker},
 };
 use crate::{
     rules::{
@@ -43,9 +46,18 @@ use crate::{
     search::{Brain, Control, Handicap, Iteration, Meter, Pacing, Stopped, Value, Window},
 };
 
+#[cfg(feature = "tune")]
+pub(super) const ALL_TUNABLES: &[&[&str]] = &[
+    endgame::TUNABLES,
+    midgame::TUNABLES,
+    probcut::TUNABLES,
+    schedule::TUNABLES,
+];
+
 pub(crate) struct ReversiBrain {
     root: Board,
     latest_pass: Iteration,
+    caches: Caches,
 }
 
 impl Default for ReversiBrain {
@@ -53,6 +65,7 @@ impl Default for ReversiBrain {
         ReversiBrain {
             root: Board::START,
             latest_pass: Iteration::default(),
+            caches: Caches::default(),
         }
     }
 }
@@ -70,17 +83,26 @@ fn after(mut board: Board, square: Square) -> Board {
     board
 }
 
+/// The static score for the mover.
+pub(crate) fn evaluate(discs: Discs) -> i32 {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    if let Some(kernel) = Vector::detect() {
+        return kernel.enter(
+            #[inline(always)]
+            || Node::new(discs).evaluate(kernel),
+        );
+    }
+    Node::new(discs).evaluate(Portable)
+}
+
 /// The value of `discs` for their mover, one ply into `iteration`.
 fn search_child(
-    kernel: impl Kernel,
-    crew: &Crew,
+    mut worker: Worker<impl Kernel>,
     discs: Discs,
     iteration: Iteration,
     window: Window,
-    meter: &mut Meter,
 ) -> Result<Value, Stopped> {
-    let mut worker = Worker::new(kernel, crew, meter, iteration.stage);
-    let node = kernel.enter(
+    let node = worker.kernel.enter(
         #[inline(always)]
         || Node::new(discs),
     );
@@ -111,7 +133,7 @@ impl Brain for ReversiBrain {
     ];
 
     fn evaluate(board: &Board) -> i32 {
-        Node::new(Discs::of(board)).evaluate(Portable)
+        evaluate(Discs::of(board))
     }
 
     fn clock_share(board: &Board) -> f64 {
@@ -156,21 +178,19 @@ impl Brain for ReversiBrain {
         let child = Discs::of(&after(self.root, action));
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         if let Some(kernel) = Vector::detect() {
-            return Ok(-search_child(
-                kernel, crew, child, iteration, -window, meter,
-            )?);
+            let worker = Worker::new(kernel, crew, &mut self.caches, meter, iteration.stage);
+            return Ok(-search_child(worker, child, iteration, -window)?);
         }
-        Ok(-search_child(
-            Portable, crew, child, iteration, -window, meter,
-        )?)
+        let worker = Worker::new(Portable, crew, &mut self.caches, meter, iteration.stage);
+        Ok(-search_child(worker, child, iteration, -window)?)
     }
 
-    fn assist(crew: &Crew, meter: &mut Meter) -> Result<(), Stopped> {
+    fn assist(&mut self, crew: &Crew, meter: &mut Meter) -> Result<(), Stopped> {
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         if let Some(kernel) = Vector::detect() {
-            return Worker::new(kernel, crew, meter, MIDGAME).assist();
+            return Worker::new(kernel, crew, &mut self.caches, meter, MIDGAME).assist();
         }
-        Worker::new(Portable, crew, meter, MIDGAME).assist()
+        Worker::new(Portable, crew, &mut self.caches, meter, MIDGAME).assist()
     }
 
     fn continuation(&self, action: Square, control: &Control) -> Vec<Square> {

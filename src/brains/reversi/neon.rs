@@ -7,7 +7,7 @@ use super::{
     discs::{Discs, NOT_COLUMN_A, NOT_COLUMN_H, for_each_square},
     kernel::{Kernel, rays},
 };
-use crate::brains::vector::has_neon;
+use crate::brains::{lanes::Baseline, vector::has_neon};
 
 /// For each axis, the squares above one square, and above its image on the turned board.
 #[repr(C, align(64))]
@@ -61,6 +61,8 @@ fn union_of_ways(lanes: uint64x2_t) -> u64 {
 }
 
 impl Kernel for Neon {
+    type Lanes = Baseline;
+
     #[inline(never)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         work()

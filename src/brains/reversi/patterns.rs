@@ -1,41 +1,42 @@
-//! The patterns that the evaluation looks up, and their indices, kept up to date move by move.
+//! The patterns that the network looks up, and their indices, kept up to date move by move.
 //!
 //! An index is in balanced ternary: 1 for the mover's disc, -1 for the opponent's and 0 for an empty
 //! square. So handing the turn over is a negation, and one table serves both colours.
 
 use super::discs::{CORNERS, Discs};
-use crate::rules::set_bits;
+use crate::rules::{
+    reversi::bits::{SYMMETRIES, square_image},
+    set_bits,
+};
 
 /// Each shape is looked up wherever a symmetry of the board puts it.
-pub(crate) const SHAPES: [&[u8]; 12] = [
-    &[9, 0, 1, 2, 3, 4, 5, 6, 7, 14],    // an edge and its X-squares
-    &[0, 2, 3, 10, 11, 12, 13, 4, 5, 7], // the middle of an edge, two deep, and its corners
-    &[12, 11, 10, 9, 8, 4, 3, 2, 1, 0],  // two by five in a corner
-    &[3, 10, 17, 24, 2, 16, 9, 1, 8, 0], // a corner's triangle
-    &[18, 17, 10, 16, 2, 9, 8, 1, 0],    // three by three in a corner
-    &[8, 9, 10, 11, 12, 13, 14, 15],     // the inner rows
-    &[16, 17, 18, 19, 20, 21, 22, 23],
-    &[24, 25, 26, 27, 28, 29, 30, 31],
+pub(crate) const SHAPES: [&[u8]; 11] = [
+    &[18, 17, 10, 16, 2, 9, 8, 1, 0], // three by three in a corner
+    &[11, 10, 9, 8, 3, 2, 1, 0],      // two by four in a corner
+    &[10, 13, 11, 12, 2, 5, 3, 4],    // and in the middle of an edge
+    &[3, 4, 2, 5, 1, 6, 0, 7],        // the rows
+    &[11, 12, 10, 13, 9, 14, 8, 15],
+    &[19, 20, 18, 21, 17, 22, 16, 23],
+    &[27, 28, 26, 29, 25, 30, 24, 31],
     &[27, 36, 18, 45, 9, 54, 0, 63], // the diagonals
-    &[1, 10, 19, 28, 37, 46, 55],
-    &[2, 11, 20, 29, 38, 47],
-    &[3, 12, 21, 30, 39],
+    &[28, 19, 37, 10, 46, 1, 55],
+    &[20, 29, 11, 38, 2, 47],
+    &[21, 12, 30, 3, 39],
 ];
-pub(crate) const SYMMETRIES: usize = 8;
-const PATTERNS: usize = 50;
+pub(crate) const PATTERNS: usize = 46;
 /// [`PATTERNS`], rounded up to whole vectors.
 const LANES: usize = PATTERNS.next_multiple_of(16);
 
-/// Each table of move counts has a part for each of four plies, and in it a cell for each two counts.
-const COUNT_TABLES: usize = 3;
-const COUNT_TABLES_START: usize = table_start(SHAPES.len());
+/// Three tables with a row for each two counts of moves, and one by the empty squares.
+pub(crate) const COUNTS: usize = 4;
+pub(crate) const FIRST_COUNT_ROW: usize = table_start(SHAPES.len());
 const COUNT_CAP: u32 = 15;
-const COUNT_TABLE_SIZE: usize = 4 * 16 * 16;
+const COUNT_TABLE_ROWS: usize = 16 * 16;
+/// Positions are evaluated in training only between these numbers of empty squares.
+pub(crate) const TRAINED_EMPTIES: [i32; 2] = [7, 57];
 
-/// How many weights one evaluation adds up.
-pub(crate) const TERMS: usize = PATTERNS + COUNT_TABLES;
-/// The weights of one phase of the game: each shape's table, then the tables of move counts.
-pub(crate) const PHASE_SIZE: usize = COUNT_TABLES_START + COUNT_TABLES * COUNT_TABLE_SIZE;
+/// The rows of each shape's table, then those of the counts.
+pub(crate) const ROWS: usize = FIRST_COUNT_ROW + (COUNTS - 1) * COUNT_TABLE_ROWS + 64;
 
 pub(crate) const fn table_start(shape: usize) -> usize {
     match shape {
@@ -44,69 +45,59 @@ pub(crate) const fn table_start(shape: usize) -> usize {
     }
 }
 
-/// The cell for the same counts as `place`, in the first ply's part of its table.
-pub(crate) fn on_first_ply(place: usize) -> usize {
-    let within = (place - COUNT_TABLES_START) % COUNT_TABLE_SIZE;
-    place - within + within % (COUNT_TABLE_SIZE / 4)
-}
-
-pub(crate) const fn transformed(square: u8, symmetry: usize) -> u8 {
-    let square = if symmetry & 4 == 0 {
-        square
-    } else {
-        square % 8 * 8 + square / 8
-    };
-    square ^ [0, 7, 56, 63][symmetry & 3]
-}
-
 #[repr(align(64))]
 struct Layout {
     /// What the mover's disc on each square adds to each index.
     digits: [Indices; 64],
-    /// Where each pattern's weight for all squares empty lies.
+    /// Each pattern's row for all squares empty.
     centres: [usize; PATTERNS],
+    /// The patterns are in order of the symmetry that puts them in place. This is where each
+    /// symmetry's begin, and where the last one's end.
+    firsts: [usize; SYMMETRIES as usize + 1],
 }
 
 const LAYOUT: Layout = {
     let mut layout = Layout {
         digits: [Indices([0; LANES]); 64],
         centres: [0; PATTERNS],
+        firsts: [0; SYMMETRIES as usize + 1],
     };
     let (mut covered, mut found, mut candidate) = ([0u64; PATTERNS], 0, 0);
-    while candidate < SHAPES.len() * SYMMETRIES {
-        let (shape, symmetry) = (candidate / SYMMETRIES, candidate % SYMMETRIES);
+    while candidate < SHAPES.len() * SYMMETRIES as usize {
+        let (shape, symmetry) = (candidate % SHAPES.len(), (candidate / SHAPES.len()) as u8);
         candidate += 1;
         let (squares, mut mask, mut place) = (SHAPES[shape], 0, 0);
         while place < squares.len() {
-            mask |= 1 << transformed(squares[place], symmetry);
+            mask |= 1 << square_image(squares[place], symmetry);
             place += 1;
         }
         let mut earlier = 0;
         while earlier < found && covered[earlier] != mask {
             earlier += 1;
         }
-        if earlier < found {
-            continue;
+        if earlier == found {
+            while place > 0 {
+                place -= 1;
+                let square = square_image(squares[place], symmetry) as usize;
+                layout.digits[square].0[found] = 3i16.pow(place as u32);
+            }
+            covered[found] = mask;
+            layout.centres[found] = (table_start(shape) + table_start(shape + 1)) / 2;
+            found += 1;
         }
-        while place > 0 {
-            place -= 1;
-            let square = transformed(squares[place], symmetry) as usize;
-            layout.digits[square].0[found] = 3i16.pow(place as u32);
-        }
-        covered[found] = mask;
-        layout.centres[found] = (table_start(shape) + table_start(shape + 1)) / 2;
-        found += 1;
+        layout.firsts[symmetry as usize + 1] = found;
     }
     assert!(found == PATTERNS);
     layout
 };
 static DIGITS: [Indices; 64] = LAYOUT.digits;
 const CENTRES: [usize; PATTERNS] = LAYOUT.centres;
+const FIRSTS: [usize; SYMMETRIES as usize + 1] = LAYOUT.firsts;
 
 /// The index of each pattern in one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
-pub(super) struct Indices([i16; LANES]);
+pub(crate) struct Indices([i16; LANES]);
 
 impl Indices {
     #[inline(always)]
@@ -134,7 +125,7 @@ impl Indices {
 
     /// The indices for the opponent after a legal move.
     #[inline(always)]
-    pub fn after(&self, square: u8, mut flips: u64) -> Indices {
+    pub(super) fn after(&self, square: u8, mut flips: u64) -> Indices {
         let mut turned = Indices([0; LANES]);
         while flips != 0 {
             turned.add(flips.trailing_zeros() as u8, 1);
@@ -147,7 +138,7 @@ impl Indices {
     }
 
     #[inline(always)]
-    pub fn passed(&self) -> Indices {
+    pub(super) fn passed(&self) -> Indices {
         let mut next = *self;
         for index in &mut next.0 {
             *index = index.wrapping_neg();
@@ -155,32 +146,33 @@ impl Indices {
         next
     }
 
-    /// Gives `visit` the place in a phase of each pattern's weight.
+    /// Gives `visit` the row of each pattern that `symmetry` has put in place.
     #[inline(always)]
-    pub fn visit(&self, mut visit: impl FnMut(usize)) {
-        // Reading each index back from memory is faster than taking it out of a vector register.
-        let indices = std::hint::black_box(&self.0);
-        for pattern in 0..PATTERNS {
-            visit(CENTRES[pattern].wrapping_add_signed(indices[pattern].into()));
+    pub fn visit(&self, symmetry: u8, mut visit: impl FnMut(usize)) {
+        let symmetry = usize::from(symmetry);
+        for pattern in FIRSTS[symmetry]..FIRSTS[symmetry + 1] {
+            visit(CENTRES[pattern].wrapping_add_signed(self.0[pattern].into()));
         }
     }
 }
 
-/// The places in a phase of the weights for the two sides' moves: all of them, those that are safe,
-/// and those that the opponent cannot take away by playing there first.
+/// The rows for the two sides' moves (all of them, those that are safe, and those that the opponent
+/// cannot take away by playing there first) and for the empty squares.
 #[inline(always)]
-pub(super) fn count_terms(discs: Discs, own_moves: u64, other_moves: u64) -> [usize; COUNT_TABLES] {
+pub(crate) fn count_rows(discs: Discs, own_moves: u64, other_moves: u64) -> [usize; COUNTS] {
     let safe = !discs.risky();
     let private = (own_moves ^ other_moves) & safe & !CORNERS;
-    let start = COUNT_TABLES_START + discs.empties() as usize % 4 * (COUNT_TABLE_SIZE / 4);
-    let cell = |counted: u64| {
+    let row = |table: usize, counted: u64| {
         let own = (own_moves & counted).count_ones().min(COUNT_CAP);
         let other = (other_moves & counted).count_ones().min(COUNT_CAP);
-        start + (own * (COUNT_CAP + 1) + other) as usize
+        FIRST_COUNT_ROW + table * COUNT_TABLE_ROWS + (own * (COUNT_CAP + 1) + other) as usize
     };
+    let ([fewest, most], is_even) = (TRAINED_EMPTIES, 1 - discs.empties() % 2);
+    let empties = discs.empties().clamp(fewest + is_even, most - is_even);
     [
-        cell(!0),
-        cell(safe) + COUNT_TABLE_SIZE,
-        cell(private) + 2 * COUNT_TABLE_SIZE,
+        row(0, !0),
+        row(1, safe),
+        row(2, private),
+        row(3, 0) + empties as usize,
     ]
 }

@@ -5,26 +5,33 @@ use std::{array, sync::LazyLock};
 use super::{
     discs::{DISC, MAX_MARGIN},
     entry::EXACT,
-    evaluation::{Node, TRAINED},
+    evaluation::Node,
     kernel::Kernel,
+    network::weights,
     worker::Worker,
 };
-use crate::search::{Stopped, Window};
+use crate::{
+    brains::tunable::tunables,
+    search::{Stopped, Window},
+};
 
-/// The standard errors, in hundredths, by which a shallow score must clear the window.
-const MIDGAME_CONFIDENCE: i32 = 105;
-/// The same for each selective solve.
+tunables! {
+    /// The standard errors, in hundredths, by which a shallow score must clear the window.
+    midgame_confidence = 105;
+    /// The static score alone is asked to clear the window by this much more, in hundredths.
+    static_caution = 180;
+    /// A shallow search is tried only if the static score covers this many hundredths of its margin.
+    probcut_hope = 40;
+    /// A shallow search has about this many sixteenths of the depth.
+    probcut_depth = 8;
+    /// The last plies of a solve are so cheap that they do not count towards its shallow search.
+    cheap_plies = 8;
+}
+
+/// The confidence of each selective solve.
 const SOLVE_CONFIDENCE: [i32; EXACT as usize - 1] = [70, 110, 150, 200, 260];
-/// The static score alone is asked to clear the window by this much more, in hundredths.
-const STATIC_CAUTION: i32 = 180;
-/// A shallow search is tried only if the static score covers this many hundredths of its margin.
-const HOPE: i32 = 40;
-/// The last plies of a solve are so cheap that they do not count towards its shallow search.
-const CHEAP_PLIES: i32 = 8;
 
 pub(crate) const COEFFICIENTS: usize = 5;
-/// The coefficients of the midgame's error and of the solve's, as little-endian `f32`.
-pub(super) const MARGINS_BYTES: usize = 2 * COEFFICIENTS * size_of::<f32>();
 
 /// The log of the error, in discs, of a search `shallow` plies deep as a forecast of one `gap`
 /// plies deeper is linear in these.
@@ -47,14 +54,11 @@ struct ErrorModel {
 }
 
 impl ErrorModel {
-    fn new(bytes: &[u8]) -> ErrorModel {
-        let (coefficients, _) = bytes.as_chunks();
+    fn new(coefficients: [f32; COEFFICIENTS]) -> ErrorModel {
         let table = |used: std::ops::Range<usize>| {
             array::from_fn(|value| {
                 let factors = error_factors(value as i32, value as i32, value as i32);
-                let terms = used
-                    .clone()
-                    .map(|at| factors[at] * f32::from_le_bytes(coefficients[at]));
+                let terms = used.clone().map(|at| factors[at] * coefficients[at]);
                 terms.sum::<f32>().exp()
             })
         };
@@ -83,12 +87,8 @@ pub(super) struct Margins {
 impl Margins {
     pub fn trained() -> &'static Margins {
         static MARGINS: LazyLock<Margins> = LazyLock::new(|| {
-            let bytes = &TRAINED[TRAINED.len() - MARGINS_BYTES..];
-            let (midgame, solve) = bytes.split_at(MARGINS_BYTES / 2);
-            Margins {
-                midgame: ErrorModel::new(midgame),
-                solve: ErrorModel::new(solve),
-            }
+            let [midgame, solve] = weights().margins.map(ErrorModel::new);
+            Margins { midgame, solve }
         });
         &MARGINS
     }
@@ -116,7 +116,7 @@ impl Question<'_> {
     #[inline(always)]
     fn at_a_glance(self) -> Option<bool> {
         let lead = self.static_score - self.bar;
-        let is_clear = lead.abs() * 100 > self.margin(0) * STATIC_CAUTION;
+        let is_clear = lead.abs() * 100 > self.margin(0) * static_caution();
         (is_clear && self.bar.abs() < MAX_MARGIN * DISC).then_some(lead > 0)
     }
 }
@@ -124,7 +124,7 @@ impl Question<'_> {
 /// About half of `depth`, and of its parity, since scores swing with the side that moves last.
 #[inline(always)]
 fn shallow_depth(depth: i32) -> i32 {
-    depth / 4 * 2 + depth % 2
+    depth * probcut_depth() / 32 * 2 + depth % 2
 }
 
 #[inline(always)]
@@ -144,7 +144,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let (model, empties) = (&self.margins.midgame, node.discs.empties());
         Question {
             model,
-            confidence: MIDGAME_CONFIDENCE,
+            confidence: midgame_confidence(),
             empties,
             deep,
             static_score,
@@ -195,7 +195,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             bar: bar * DISC,
         };
         match question.at_a_glance() {
-            None => self.forecast(node, question, shallow_depth(empties - CHEAP_PLIES)),
+            None => self.forecast(node, question, shallow_depth(empties - cheap_plies())),
             answer => Ok(answer),
         }
     }
@@ -213,7 +213,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
         let margin = question.margin(shallow);
         let raised = question.bar + margin * lead.signum();
-        if lead.abs() * 100 < margin * HOPE
+        if lead.abs() * 100 < margin * probcut_hope()
             || raised.abs().max(question.bar.abs()) >= MAX_MARGIN * DISC
         {
             return Ok(None);

@@ -2,17 +2,31 @@
 //! the clock is spread over a game.
 
 use super::entry::{Care, EXACT, MIDGAME};
-use crate::search::{Control, Iteration, Pacing};
+use crate::{
+    brains::tunable::tunables,
+    search::{Control, Iteration, Pacing},
+};
 
-/// The first solve costs about as much as a midgame pass that stops this far short of the end.
-const PLIES_SHORT: i32 = 10;
+tunables! {
+    /// The first solve costs about as much as a midgame pass that stops this far short of the end.
+    plies_short = 10;
+    /// When only the proof counts, earlier passes serve just to order its moves, so there are fewer.
+    plies_short_for_proof = 12;
+    care_step_for_proof = 2;
+    /// With this many empty squares left, moves take next to no time.
+    solved_empties = 19;
+    /// In thousandths: how much more time a move deserves for each square that has been filled.
+    clock_slope = 25;
+    /// In hundredths: see [`Pacing`]. The fall is for each disc.
+    reversi_pace_base = -130;
+    reversi_pace_rivals = 240;
+    reversi_pace_changes = 53;
+    reversi_pace_fall = 8;
+    reversi_pace_lead = 10;
+}
+
 /// With fewer empty squares, the exact solve is too quick to gain from a selective one.
 const FIRST_SELECTIVE_EMPTIES: i32 = 16;
-/// When only the proof counts, earlier passes serve just to order its moves, so there are fewer.
-const PLIES_SHORT_FOR_PROOF: i32 = 12;
-const CARE_STEP_FOR_PROOF: Care = 2;
-/// With this many empty squares left, moves take next to no time.
-const SOLVED_EMPTIES: i32 = 18;
 
 pub(super) fn next_pass(
     last: Option<Iteration>,
@@ -44,8 +58,8 @@ pub(super) fn next_pass(
         });
     }
     let (short, step) = match control.exact && control.budget.deadline().is_none() {
-        true => (PLIES_SHORT_FOR_PROOF, CARE_STEP_FOR_PROOF),
-        false => (PLIES_SHORT, 1),
+        true => (plies_short_for_proof(), care_step_for_proof() as Care),
+        false => (plies_short(), 1),
     };
     Some(match care {
         MIDGAME if depth == 0 || (depth as i32) < empties - short => deeper,
@@ -56,16 +70,22 @@ pub(super) fn next_pass(
 
 pub(super) fn pacing() -> Pacing {
     Pacing {
-        base: -1.0,
-        rivals: 1.0,
-        changes: 0.4,
-        fall: 0.001,
-        lead: 0.0,
+        base: reversi_pace_base(),
+        rivals: reversi_pace_rivals(),
+        changes: reversi_pace_changes(),
+        fall: reversi_pace_fall(),
+        lead: reversi_pace_lead(),
     }
 }
 
-/// The part of the remaining clock for a move with this many empty squares.
+/// The part of the remaining clock for a move with this many empty squares. The best move changes
+/// more often, and by more, as the end comes in sight.
 pub(super) fn clock_share(empties: i32) -> f64 {
-    let moves_left = f64::from((empties - SOLVED_EMPTIES).max(0)) / 2.0;
-    1.0 / (moves_left + 1.5)
+    const MIDDLE: i32 = 36;
+    /// What is kept for the solved moves, in moves of the middle game.
+    const SOLVING: f64 = 1.5;
+    let weight = |empties: i32| (f64::from(clock_slope() * (MIDDLE - empties)) / 1000.0).exp();
+    let later = (solved_empties()..=empties).rev().step_by(2).skip(1);
+    let own = weight(empties.max(solved_empties()));
+    own / (own + later.map(weight).sum::<f64>() + SOLVING)
 }

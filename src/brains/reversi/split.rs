@@ -5,7 +5,7 @@
 //! cut-off there frees it at once.
 
 use std::{
-    iter,
+    hint, iter,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, AtomicI32, Ordering::Relaxed},
@@ -24,8 +24,9 @@ use super::{
 };
 use crate::search::Stopped;
 
-/// A thread that has looked for work this often in vain sleeps between its looks.
-const EAGER_LOOKS: u32 = 2000;
+/// A thread that has looked for work this often in vain sleeps between its looks. It does not
+/// yield before that, since on a busy machine it would not be back for milliseconds.
+const EAGER_LOOKS: u32 = 1000;
 const NAP: Duration = Duration::from_micros(100);
 
 /// A desk for each thread.
@@ -162,7 +163,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
         *looks = looks.saturating_add(1);
         match *looks < EAGER_LOOKS {
-            true => thread::yield_now(),
+            true => hint::spin_loop(),
             false => thread::sleep(NAP),
         }
         self.meter.poll()
@@ -185,7 +186,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         };
         let mut worker = Worker {
             split: Some(split),
-            ..Worker::new(self.kernel, self.crew, self.meter, split.care)
+            ..Worker::new(self.kernel, self.crew, self.caches, self.meter, split.care)
         };
         let solved = worker.solve_move(&split.node, candidate, split.bar);
         let progress = &mut *lock(&split.progress);

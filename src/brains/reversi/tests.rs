@@ -6,13 +6,16 @@ use proptest::prelude::*;
 
 use super::{
     entry::{Bound, EXACT},
-    patterns::{SYMMETRIES, transformed},
     stability::stable_discs,
     *,
 };
 use crate::{
     engine::Engine,
-    rules::{GameSpec, Move, Position, set_bits},
+    rules::{
+        GameSpec, Move, Position,
+        reversi::bits::{self, SYMMETRIES, square_image},
+        set_bits,
+    },
     search::{Entry, Event, Limits, Score, StopToken},
 };
 
@@ -146,7 +149,8 @@ proptest! {
     fn the_evaluation_is_the_same_from_every_side(seed: u64, empties in 0..60usize) {
         let discs = Discs::of(&played(seed, empties));
         for symmetry in 0..SYMMETRIES {
-            let turned = |bits| set_bits(bits).map(|it| 1u64 << transformed(it, symmetry)).sum();
+            let turned = |bits| set_bits(bits).map(|it| 1u64 << square_image(it, symmetry)).sum();
+            prop_assert_eq!(bits::image(discs.own, symmetry), turned(discs.own));
             let image = Discs { own: turned(discs.own), other: turned(discs.other) };
             prop_assert_eq!(Node::new(image).evaluate(Portable), Node::new(discs).evaluate(Portable));
         }
@@ -169,6 +173,7 @@ proptest! {
         let Some(fast) = Vector::detect() else { return Ok(()) };
         let discs = Discs::of(&strewn(seed, empties));
         prop_assert_eq!(fast.moves(discs), Portable.moves(discs));
+        prop_assert_eq!(Node::new(discs).evaluate(fast), Node::new(discs).evaluate(Portable));
         for square in set_bits(discs.empty()) {
             prop_assert_eq!(fast.flips(discs, square), Portable.flips(discs, square));
             prop_assert_eq!(fast.last_flip_count(discs.own, square), Portable.last_flip_count(discs.own, square));

@@ -280,6 +280,7 @@ fn handshake(last_word: &str) -> String {
                 )
             }
             OptionKind::Switch { default, .. } => format!("check default {default}"),
+            OptionKind::BookFile => format!("string default {EMPTY}"),
             OptionKind::Tables => {
                 let folder = system::tables_folder().unwrap_or_else(|| EMPTY.into());
                 format!("string default {}", folder.display())

@@ -27,13 +27,16 @@ const MOST_PUT_OFF: usize = 16;
 
 type Searched = Result<Value, Stopped>;
 
+/// A float's bits are nearly its logarithm, and the same on every machine.
+#[inline(always)]
+pub(crate) fn ln_in_16ths(value: f32) -> i32 {
+    ((value.to_bits() as i32 - 1_f32.to_bits() as i32) >> 15) * 11 / 256
+}
+
 /// The logarithm of the depth times that of the move's rank, in 256ths: the usual measure of how
 /// far a late move can be reduced.
 #[inline(always)]
 pub(crate) fn late_move_logs(node: &Node) -> i32 {
-    // A float's bits are nearly its logarithm, and the same on every machine.
-    let ln_in_16ths =
-        |value: f32| ((value.to_bits() as i32 - 1_f32.to_bits() as i32) >> 15) * 11 / 256;
     ln_in_16ths(node.depth.max(PLY) as f32 / PLY as f32) * ln_in_16ths((node.tried + 1) as f32)
 }
 

@@ -1,7 +1,6 @@
 //! Fits ProbCut's margins: how far shallow searches stray from deep ones and from the exact result.
 //!
-//! The searches use the weights that are built in. So after new weights are built in, one more fit
-//! to the same games gives the same weights with margins of their own.
+//! The searches use the weights that are built in. So this is a step of its own, once they are.
 
 use std::{sync::Mutex, time::Instant};
 
@@ -36,7 +35,7 @@ struct Miss {
     is_against_solve: bool,
 }
 
-pub(super) fn fit(games: &[PlayedGame], seed: u64) -> Result<Vec<u8>> {
+pub(super) fn fit(games: &[PlayedGame], seed: u64) -> Result<[[f32; COEFFICIENTS]; 2]> {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut positions = Vec::new();
     for game in random.choose_multiple(games, (games.len() / ONE_GAME_IN).min(MOST_POSITIONS)) {
@@ -61,17 +60,17 @@ pub(super) fn fit(games: &[PlayedGame], seed: u64) -> Result<Vec<u8>> {
     );
     let misses: Vec<Vec<Miss>> = measured.collect::<Result<_>>()?;
     bar.finish_and_clear();
-    let mut bytes = Vec::new();
-    for (name, is_against_solve) in [("midgame", false), ("solve", true)] {
-        let kind = misses
-            .iter()
-            .flatten()
-            .filter(|it| it.is_against_solve == is_against_solve);
-        let coefficients = likeliest(&kind.collect::<Vec<_>>(), is_against_solve);
-        eprintln!("{name} margins: {coefficients:.3?}");
-        bytes.extend(coefficients.into_iter().flat_map(f32::to_le_bytes));
-    }
-    Ok(bytes)
+    Ok(
+        [("midgame", false), ("solve", true)].map(|(name, is_against_solve)| {
+            let kind = misses
+                .iter()
+                .flatten()
+                .filter(|it| it.is_against_solve == is_against_solve);
+            let coefficients = likeliest(&kind.collect::<Vec<_>>(), is_against_solve);
+            eprintln!("{name} margins: {coefficients:.3?}");
+            coefficients
+        }),
+    )
 }
 
 fn measure(position: &Position, searcher: &mut Searcher) -> Vec<Miss> {

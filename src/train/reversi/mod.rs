@@ -1,20 +1,25 @@
 //! Trains the Reversi evaluation and its ProbCut margins.
 
+mod fit;
 mod margins;
+mod model;
 mod samples;
-mod weights;
 
 use anyhow::{Result, bail};
 
 use super::{FitOptions, PlayedGame, Trainer};
 use crate::{
-    brains::reversi::{DISC, Discs, ReversiBrain},
+    brains::reversi::{
+        DISC, Discs, ReversiBrain, evaluate,
+        network::{Weights, weights},
+    },
     rules::{Game, GameSpec, Move, Passes, Position, reversi::Board},
     search::{Brain, Limits},
 };
 
-/// Self-play is perfect from this many empty squares.
-const SOLVED_EMPTIES: i32 = 12;
+/// Self-play is perfect from this many empty squares, and half the time from one more. So neither
+/// colour always has the last chance to go wrong.
+const SOLVED_EMPTIES: i32 = 15;
 /// The scores of the quick moves in an opening are blurred by up to this.
 const OPENING_NOISE: i32 = 5 * DISC;
 
@@ -58,9 +63,9 @@ impl Trainer for ReversiTrainer {
     }
 
     fn limits(&self, position: &Position, nodes: u64) -> Limits {
-        let exact = position
-            .reversi()
-            .is_some_and(|board| Discs::of(board).empties() <= SOLVED_EMPTIES);
+        let exact = position.reversi().is_some_and(|board| {
+            Discs::of(board).empties() <= SOLVED_EMPTIES + (board.key() % 2) as i32
+        });
         Limits {
             exact,
             nodes: (!exact).then_some(nodes),
@@ -74,8 +79,17 @@ impl Trainer for ReversiTrainer {
         if training.is_empty() {
             bail!("there are too few games to fit: play more with --games");
         }
-        let mut file = weights::fit(training, &held_out, options);
-        file.extend(margins::fit(games, options.seed)?);
-        Ok(file)
+        let (fitted, unseen) = (training.len(), held_out.len());
+        let built_in = fit::describe_error(&held_out, |it| evaluate(it.discs) as f32 / DISC as f32);
+        eprintln!(
+            "{fitted} positions, and {unseen} held out\nas built in: held-out error {built_in}"
+        );
+        let mut file = bytemuck::zeroed_box::<Weights>();
+        bytemuck::bytes_of_mut(&mut *file).copy_from_slice(bytemuck::bytes_of(weights()));
+        match options.epochs {
+            Some(0) => file.margins = margins::fit(games, options.seed)?,
+            _ => fit::fit(training, &held_out, options).quantise(&mut file),
+        }
+        Ok(bytemuck::bytes_of(&*file).to_vec())
     }
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use crate::{
-    brains::reversi::{DISC, Discs},
+    brains::reversi::{DISC, Discs, patterns::TRAINED_EMPTIES},
     rules::{Game, reversi::Board},
     search::Score,
     train::PlayedGame,
@@ -12,9 +12,7 @@ use crate::{
 
 /// A label is this much the next position's label, and the rest its own search's score. The next
 /// label has seen further, but through moves that may be mistakes.
-const FORESIGHT: f32 = 0.8;
-/// Positions with fewer empty squares are solved, never evaluated.
-const FEWEST_EMPTIES: i32 = 7;
+const FORESIGHT: f32 = 0.87;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
@@ -50,7 +48,7 @@ fn label_game(game: &PlayedGame) -> Result<Vec<Sample>> {
                 (1.0 - FORESIGHT) * score as f32 / DISC as f32 - FORESIGHT * margin
             }
         };
-        if discs.empties() >= FEWEST_EMPTIES {
+        if discs.empties() >= TRAINED_EMPTIES[0] {
             samples.push(Sample { discs, margin });
         }
     }

@@ -4,12 +4,11 @@ use bytemuck::Zeroable;
 
 use super::{
     inputs::{CELLS, Kinds, kinds_along, role, site},
-    lanes::Lanes,
     sums::{Sums, add},
     weights::{CHANNELS, Row, Weights, weights},
 };
 use crate::{
-    brains::gomoku::Field,
+    brains::{gomoku::Field, lanes::Lanes},
     rules::{Colour, gomoku::Square},
 };
 

@@ -6,12 +6,12 @@ use super::{
     PROMISE_SCALE, Ranked,
     accumulator::Accumulator,
     inputs::site,
-    lanes::{Kernel, Lanes},
     sums::POOLED_FINENESS,
     weights::{CHANNELS, HIDDEN, LAYER_UNIT, Layer, POOLED, Row, UNIT, weights},
 };
 use crate::brains::{
     gomoku::Field,
+    lanes::{Kernel, Lanes},
     network::{LARGEST_SCORE, SCORE_SCALE},
 };
 

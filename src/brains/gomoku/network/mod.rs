@@ -8,7 +8,6 @@
 mod accumulator;
 mod heads;
 pub(crate) mod inputs;
-mod lanes;
 mod sums;
 pub(crate) mod weights;
 
@@ -16,7 +15,10 @@ use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 use super::{Danger, Field, squares::MOST_SQUARES};
-use crate::{brains::ordering::bring_best_forward, rules::gomoku::Square};
+use crate::{
+    brains::{lanes, ordering::bring_best_forward},
+    rules::gomoku::Square,
+};
 use heads::{Look, View};
 
 /// A move this much more promising than another is e times as likely to be the best.

@@ -4,10 +4,12 @@ use bytemuck::Zeroable;
 
 use super::{
     inputs::{CELLS, LARGEST, PARALLELS, STRIDE, site},
-    lanes::Lanes,
     weights::{POOL_SHARE, Row, Weights},
 };
-use crate::rules::{gomoku::Square, set_bits};
+use crate::{
+    brains::lanes::Lanes,
+    rules::{gomoku::Square, set_bits},
+};
 
 /// Sums over the board are kept this many times coarser than their terms, to fit 16 bits.
 const COARSER: i32 = 16;

@@ -22,11 +22,18 @@ pub(super) struct Judgement {
     pub step: Option<Step>,
     pub played: Move,
     pub score: Score,
+    /// Whether that score is the book's.
+    pub is_from_book: bool,
     pub best: Line,
     pub mark: Option<Mark>,
 }
 
 impl Judgement {
+    /// Such as `mistake`, or `book` for a move from the book that is none.
+    pub fn remark(&self) -> Option<&'static str> {
+        (self.mark.map(Mark::word)).or(self.is_from_book.then_some("book"))
+    }
+
     /// Such as `h8?`, or `offer h8`, which the point alone does not show.
     pub fn label(&self) -> String {
         let step = self
@@ -44,14 +51,14 @@ pub(super) fn judge_last_move(engine: &mut Engine, limits: &Limits) -> Result<Ju
     engine.position_mut().undo(1)?;
     let (spec, mover) = (engine.position().spec(), engine.position().turn());
     let mut best = engine.search(limits)?;
-    let mut score = best.score;
+    let (mut score, mut is_from_book) = (best.score, best.is_from_book);
     if best.moves[0] != played {
         let only_played = Limits {
             search_moves: vec![played],
             ..limits.clone()
         };
         let line = engine.search(&only_played)?;
-        score = line.score;
+        (score, is_from_book) = (line.score, line.is_from_book);
         if merit(score) >= merit(best.score) {
             best = line;
         }
@@ -61,6 +68,7 @@ pub(super) fn judge_last_move(engine: &mut Engine, limits: &Limits) -> Result<Ju
         step: engine.position().step(),
         played,
         score,
+        is_from_book,
         mark: mark(best.score, score, spec),
         best,
     })

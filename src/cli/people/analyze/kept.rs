@@ -39,7 +39,7 @@ fn better_line(it: &Judgement) -> Option<&[Move]> {
 /// Such as `-120, mistake; best h8 (+40)`.
 fn verdict(it: &Judgement, spec: GameSpec) -> String {
     let mut text = in_words(it.score, spec);
-    text.extend(it.mark.map(|mark| format!(", {}", mark.word())));
+    text.extend(it.remark().map(|word| format!(", {word}")));
     let best = |line: &[Move]| format!("; best {} ({})", line[0], in_words(it.best.score, spec));
     text.extend(better_line(it).map(best));
     text

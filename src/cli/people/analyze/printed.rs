@@ -26,7 +26,7 @@ pub(super) fn table(review: &Review) -> String {
             &in_words(it.score, spec),
             &it.best.moves[0].to_string(),
             &in_words(it.best.score, spec),
-            it.mark.map_or("", Mark::word),
+            it.remark().unwrap_or_default(),
         ]);
     }
     let mut lines = vec![
@@ -58,6 +58,9 @@ pub(super) fn json(review: &Review) -> Value {
             "mark": it.mark.map(Mark::word),
         });
         it.step.inspect(|step| entry["step"] = step.name().into());
+        if it.is_from_book {
+            entry["book"] = true.into();
+        }
         entry
     };
     let position = &record.position;

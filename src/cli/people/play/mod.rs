@@ -1,5 +1,6 @@
 //! `tristone play`: a game against the engine, or between two people.
 
+mod opening;
 mod typing;
 
 use std::{sync::mpsc, time::Duration};
@@ -73,6 +74,9 @@ pub(in crate::cli) struct Arguments {
     /// The most milliseconds for the engine's move, and for a hint
     #[arg(long, value_name = "MS", default_value_t = 1000)]
     movetime: u64,
+    /// Start each game from a random opening in which neither side is ahead
+    #[arg(long, visible_alias = "xot")]
+    random_opening: bool,
     /// At level 10, let the engine think while you do
     #[arg(long)]
     ponder: bool,
@@ -92,6 +96,7 @@ struct Table {
     /// The record that this game was loaded from.
     study: Option<Record>,
     shows_details: bool,
+    opens_at_random: bool,
     /// The points typed so far of a mill-game move.
     begun: Vec<Point>,
     resigner: Option<Side>,
@@ -110,6 +115,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         level: arguments.level,
         study: None,
         shows_details: arguments.details,
+        opens_at_random: arguments.random_opening,
         begun: Vec::new(),
         resigner: None,
         limits: Limits {
@@ -119,7 +125,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     };
     table.engine.apply(Setting::Ponder(arguments.ponder))?;
     keys::catch_interrupts();
-    table.begin(start)?;
+    table.start(start)?;
     while let Some(line) = table.ask(&mut editor) {
         let (name, rest) = first_word(line.trim_start_matches('\u{feff}'));
         match (narrow(&name), rest) {
@@ -200,8 +206,7 @@ impl Table {
                     "" => Position::start(spec),
                     _ => Position::new(rest)?,
                 };
-                self.study = None;
-                self.begin(start)?;
+                self.start(start)?;
             }
             "save" => self.save(file)?,
             "load" => {
@@ -216,6 +221,18 @@ impl Table {
             _ => self.play(format!("{name} {rest}").trim_end())?,
         }
         Ok(())
+    }
+
+    fn start(&mut self, mut position: Position) -> Result<()> {
+        self.study = None;
+        if self.opens_at_random {
+            position = opening::level_opening(position.spec())?;
+            show(&format!(
+                "The opening is {}.",
+                join_moves(&position.moves())
+            ));
+        }
+        self.begin(position)
     }
 
     fn begin(&mut self, position: Position) -> Result<()> {

@@ -6,7 +6,7 @@ use super::register;
 
 // `vqrdmulhq_s16` saturates only if both factors are -32,768, which no gate is.
 register!(
-    Neon(int16x8_t), vdupq_n_s32, add: vaddq_s16, subtract: vsubq_s16,
+    Neon(int16x8_t), vdupq_n_s32, vshrq_n_u16::<8>, add: vaddq_s16, subtract: vsubq_s16,
     saturating_add: vqaddq_s16, max: vmaxq_s16, gated: vqrdmulhq_s16,
     pair_products: pair_products, add_wide: vaddq_s32
 );

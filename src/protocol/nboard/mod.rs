@@ -1,5 +1,7 @@
 //! The NBoard protocol, version 2, for Reversi.
 
+mod learning;
+
 use std::{io, process::ExitCode, time::Duration};
 
 use super::{
@@ -49,7 +51,10 @@ impl Dialect for Nboard {
 
     fn handle(&mut self, line: &str, link: &mut Link) -> Flow {
         match Command::parse(line) {
-            Some(Command::Hello) => say("set myname Tristone")?,
+            Some(Command::Hello) => {
+                say("set myname Tristone")?;
+                learning::recall(&mut link.engine).or_else(|it| complain(&it))?;
+            }
             Some(Command::SetDepth(depth)) => self.depth = Some(depth),
             Some(Command::SetGame(text)) => {
                 let game = read_with_clocks(&text);
@@ -66,7 +71,10 @@ impl Dialect for Nboard {
                 best.map_or(Ok(()), |_| say("status"))?;
             }
             Some(Command::Ping(number)) => say(&format!("pong {number}"))?,
-            Some(Command::Learn) => say("learned")?,
+            Some(Command::Learn) => {
+                self.learn(link)?.or_else(|it| complain(&it))?;
+                say("learned")?;
+            }
             Some(Command::Analyze) => self.analyze(link)?,
             Some(Command::Quit) => return Err(Exit(ExitCode::SUCCESS)),
             None => {}
@@ -183,5 +191,6 @@ fn search_line(line: &Line) -> String {
         Score::Exact(_) => "100%".into(),
         _ => line.depth.to_string(),
     };
-    format!("search {moves} {:.2} 0 {depth}", discs(line.score))
+    let source = if line.is_from_book { " book" } else { "" };
+    format!("search {moves} {:.2} 0 {depth}{source}", discs(line.score))
 }

@@ -5,17 +5,17 @@ use std::arch::x86_64::*;
 use super::register;
 
 register!(
-    Sse2(__m128i), _mm_set1_epi32, add: _mm_add_epi16, subtract: _mm_sub_epi16,
+    Sse2(__m128i), _mm_set1_epi32, _mm_srli_epi16::<8>, add: _mm_add_epi16, subtract: _mm_sub_epi16,
     saturating_add: _mm_adds_epi16, max: _mm_max_epi16, gated: rounded_product,
     pair_products: _mm_madd_epi16, add_wide: _mm_add_epi32
 );
 register!(
-    Avx2(__m256i), _mm256_set1_epi32, add: _mm256_add_epi16, subtract: _mm256_sub_epi16,
+    Avx2(__m256i), _mm256_set1_epi32, _mm256_srli_epi16::<8>, add: _mm256_add_epi16, subtract: _mm256_sub_epi16,
     saturating_add: _mm256_adds_epi16, max: _mm256_max_epi16, gated: _mm256_mulhrs_epi16,
     pair_products: _mm256_madd_epi16, add_wide: _mm256_add_epi32
 );
 register!(
-    Avx512(__m512i), _mm512_set1_epi32, add: _mm512_add_epi16, subtract: _mm512_sub_epi16,
+    Avx512(__m512i), _mm512_set1_epi32, _mm512_srli_epi16::<8>, add: _mm512_add_epi16, subtract: _mm512_sub_epi16,
     saturating_add: _mm512_adds_epi16, max: _mm512_max_epi16, gated: _mm512_mulhrs_epi16,
     pair_products: _mm512_madd_epi16, add_wide: _mm512_add_epi32
 );

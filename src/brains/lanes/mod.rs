@@ -9,11 +9,11 @@ mod x86;
 
 use bytemuck::Pod;
 #[cfg(target_arch = "aarch64")]
-use neon::Neon as Baseline;
+pub(super) use neon::Neon as Baseline;
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-use portable::Portable as Baseline;
+pub(super) use portable::Portable as Baseline;
 #[cfg(target_arch = "x86_64")]
-use x86::Sse2 as Baseline;
+pub(super) use x86::{Avx2, Sse2 as Baseline};
 
 #[cfg(target_arch = "x86_64")]
 use crate::search::vector;
@@ -30,6 +30,16 @@ pub(super) trait Lanes: Pod {
     /// The products of each pair of lanes, summed into 32 bits.
     fn pair_products(self, other: Self) -> Self;
     fn add_wide(self, other: Self) -> Self;
+
+    /// Each lane's high byte, as a number from 0 to 255.
+    fn high_bytes(self) -> Self;
+
+    /// Sixteen lanes, which fill the first register or both, with their halves exchanged.
+    #[inline(always)]
+    fn swapped_halves(mut registers: [Self; 2]) -> [Self; 2] {
+        bytemuck::cast_slice_mut::<_, [u64; 2]>(&mut registers).swap(0, 1);
+        registers
+    }
 
     #[inline(always)]
     fn rectified(self) -> Self {
@@ -70,7 +80,7 @@ pub(super) fn run(kernel: impl Kernel) -> i32 {
         return unsafe {
             vector::with_avx2(
                 #[inline(always)]
-                || kernel.run::<x86::Avx2>(),
+                || kernel.run::<Avx2>(),
             )
         };
     }
@@ -88,7 +98,7 @@ pub(super) fn run_narrowly(kernel: impl Kernel, width: usize) -> i32 {
     match width {
         0 => run_on::<portable::Portable>(kernel),
         #[cfg(target_arch = "x86_64")]
-        2 if vector::has_avx2() => run_on::<x86::Avx2>(kernel),
+        2 if vector::has_avx2() => run_on::<Avx2>(kernel),
         _ => run_on::<Baseline>(kernel),
     }
 }
@@ -96,16 +106,21 @@ pub(super) fn run_narrowly(kernel: impl Kernel, width: usize) -> i32 {
 /// Declares a register, with the intrinsic or function that does each method's work.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! register {
-    ($name:ident($type:ty), $splat:ident, $($method:ident: $intrinsic:ident),*) => {
+    ($name:ident($type:ty), $splat:ident, $high_bytes:expr, $($method:ident: $intrinsic:ident),*) => {
         #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
         #[repr(transparent)]
-        pub(super) struct $name($type);
+        pub(in crate::brains) struct $name($type);
 
         impl super::Lanes for $name {
             #[inline(always)]
             fn splat(pair: i32) -> Self {
                 // SAFETY: a register is named only where the processor is known to have it.
                 Self(bytemuck::must_cast(unsafe { $splat(pair) }))
+            }
+            #[inline(always)]
+            fn high_bytes(self) -> Self {
+                // SAFETY: as above.
+                Self(bytemuck::must_cast(unsafe { $high_bytes(bytemuck::must_cast(self.0)) }))
             }
             $(
                 #[inline(always)]

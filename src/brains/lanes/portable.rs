@@ -6,7 +6,7 @@ use super::Lanes;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(16))]
-pub(super) struct Portable([i16; 8]);
+pub(in crate::brains) struct Portable([i16; 8]);
 
 impl Portable {
     #[inline(always)]
@@ -55,6 +55,11 @@ impl Lanes for Portable {
     fn pair_products(self, other: Self) -> Self {
         let product = |lane: usize| i32::from(self.0[lane]) * i32::from(other.0[lane]);
         must_cast([0, 2, 4, 6].map(|lane| product(lane).wrapping_add(product(lane + 1))))
+    }
+
+    #[inline(always)]
+    fn high_bytes(self) -> Self {
+        Portable(self.0.map(|lane| (lane as u16 >> 8) as i16))
     }
 
     #[inline(always)]

@@ -1,0 +1,220 @@
+//! The network over the patterns.
+//!
+//! A pattern's row holds 16 channels for each corner of the board, as the pattern sees them. The
+//! rows are summed corner by corner, clipped and squared. Each corner then passes a hidden layer
+//! that also sees the sum of all four. So a turned or mirrored board gets the same score.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{
+    discs::DISC,
+    patterns::{COUNTS, Indices, PATTERNS, ROWS},
+    probcut::COEFFICIENTS,
+};
+use crate::{
+    brains::{lanes::Lanes, tunable::trained_weights},
+    rules::reversi::bits::square_image,
+};
+
+/// The two ends of one diagonal, then those of the other.
+pub(crate) const CORNER_SQUARES: [u8; 4] = [0, 63, 7, 56];
+pub(crate) const CHANNELS: usize = 16;
+pub(crate) const HIDDEN: usize = 16;
+pub(crate) const PHASES: usize = 13;
+
+/// A row's weights are stored multiplied by this.
+pub(crate) const ROW_UNIT: f32 = 128.0;
+/// What a stored byte has on top of its weight.
+pub(crate) const ROW_OFFSET: u16 = 128;
+/// A sum is clipped to this, in the rows' unit.
+pub(crate) const LARGEST_SUM: i16 = 255;
+/// Half a clipped sum's square is multiplied by this.
+pub(crate) const ACTIVE_UNIT: f32 = 2048.0;
+/// A head's weights are stored multiplied by this, and its biases by this and [`ACTIVE_UNIT`].
+pub(crate) const HEAD_UNIT: f32 = 4096.0;
+/// The output that stands for 1.
+pub(crate) const OUTPUT_DISCS: f32 = 16.0;
+
+/// For each corner, its channels two to a word: one of the first eight low, and one of the rest high.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Row(pub [[u16; CHANNELS]; 2]);
+
+/// For each two inputs and each output, the two weights: the order of `pmaddwd`.
+pub(crate) type Layer = [[[i16; 2]; HIDDEN]; CHANNELS / 2];
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Head {
+    pub own: Layer,
+    pub all: Layer,
+    pub biases: [i32; HIDDEN],
+    pub output: [i32; HIDDEN],
+}
+
+/// What `tristone train reversi` writes, in exactly this layout.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Weights {
+    pub rows: [Row; ROWS],
+    pub heads: [Head; PHASES],
+    /// The coefficients of ProbCut's errors, in the midgame and in a solve.
+    pub margins: [[f32; COEFFICIENTS]; 2],
+    padding: [u8; 64 - 2 * COEFFICIENTS * size_of::<f32>()],
+}
+
+trained_weights!(weights: Weights = "weights.bin" or "TRISTONE_REVERSI_WEIGHTS");
+
+/// Phases are four plies long. The last plies share one, as they are solved and not evaluated.
+#[inline(always)]
+pub(crate) fn phase_of(empties: i32) -> usize {
+    (empties as usize / 4).saturating_sub(2).min(PHASES - 1)
+}
+
+/// Where a symmetry takes a corner, by their places in [`CORNER_SQUARES`].
+#[inline(always)]
+pub(crate) const fn corner_image(corner: usize, symmetry: u8) -> usize {
+    match square_image(CORNER_SQUARES[corner], symmetry) {
+        0 => 0,
+        63 => 1,
+        7 => 2,
+        _ => 3,
+    }
+}
+
+/// The words of one diagonal's two corners, summed whole and by their high bytes. The low bytes'
+/// sum is the difference, which spares widening each row.
+#[derive(Clone, Copy, Zeroable)]
+struct Words<L> {
+    whole: [L; 2],
+    high: [L; 2],
+}
+
+/// By diagonal, and by whether a row has its corners the other way round.
+struct Sums<L>([[Words<L>; 2]; 2]);
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+struct Wide([i16; CHANNELS]);
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+struct Hidden([i32; HIDDEN]);
+
+impl<L: Lanes> Sums<L> {
+    #[inline(always)]
+    fn add<const SYMMETRY: u8>(&mut self, row: &Row) {
+        let parts = L::of(row);
+        for (part, &lanes) in parts.iter().enumerate() {
+            let (diagonal, part) = (part / (parts.len() / 2), part % (parts.len() / 2));
+            let corner = corner_image(2 * diagonal, SYMMETRY);
+            let words = &mut self.0[corner / 2][corner % 2];
+            words.whole[part] = words.whole[part].add(lanes);
+            words.high[part] = words.high[part].add(lanes.high_bytes());
+        }
+    }
+
+    #[inline(always)]
+    fn add_patterns<const SYMMETRY: u8>(&mut self, rows: &[Row; ROWS], indices: &Indices) {
+        indices.visit(
+            SYMMETRY,
+            #[inline(always)]
+            |row| {
+                debug_assert!(row < ROWS);
+                // SAFETY: the indices are those of a real position, since only legal moves change
+                // them, and so each lies within its shape's table.
+                self.add::<SYMMETRY>(unsafe { rows.get_unchecked(row) });
+            },
+        );
+    }
+
+    /// For each diagonal, the first eight channels of its two corners, and the last eight.
+    #[inline(always)]
+    fn activations(&self) -> [[Wide; 2]; 2] {
+        const OFFSET: i16 = (PATTERNS + COUNTS) as i16 * ROW_OFFSET as i16;
+        let mut active = [[Wide::zeroed(); 2]; 2];
+        for (active, [straight, turned]) in active.iter_mut().zip(&self.0) {
+            let joined = |straight: &[L; 2], turned: &[L; 2]| {
+                let (mut sum, turned) = (Wide::zeroed(), L::swapped_halves(*turned));
+                for (part, sum) in L::of_mut(&mut sum).iter_mut().enumerate() {
+                    *sum = straight[part].add(turned[part]);
+                }
+                sum.0
+            };
+            let whole = joined(&straight.whole, &turned.whole);
+            let high = joined(&straight.high, &turned.high);
+            for lane in 0..CHANNELS {
+                let low = whole[lane].wrapping_sub(high[lane] << 8);
+                for (active, sum) in active.iter_mut().zip([low, high[lane]]) {
+                    let clipped = sum.wrapping_sub(OFFSET).clamp(0, LARGEST_SUM) as u16;
+                    active.0[lane] = (clipped.wrapping_mul(clipped) >> 4) as i16;
+                }
+            }
+        }
+        active
+    }
+}
+
+/// Adds the products of a layer and the channels that `pair` gives two at a time.
+#[inline(always)]
+fn through<L: Lanes>(mut sums: Hidden, layer: &Layer, pair: impl Fn(usize) -> i32) -> Hidden {
+    for (index, weights) in layer.iter().enumerate() {
+        let pair = L::splat(pair(index));
+        for (sum, weights) in L::of_mut(&mut sums).iter_mut().zip(L::of(weights)) {
+            *sum = sum.add_wide(weights.pair_products(pair));
+        }
+    }
+    sums
+}
+
+/// The final margin that the mover can expect, where [`DISC`] is one disc.
+#[inline(always)]
+pub(super) fn score<L: Lanes>(indices: &Indices, counts: [usize; COUNTS], empties: i32) -> i32 {
+    const HIDDEN_SHIFT: u32 = 15;
+    const OUTPUT_UNIT: i64 = ((ACTIVE_UNIT * HEAD_UNIT * HEAD_UNIT) as i64) >> HIDDEN_SHIFT;
+    let Weights { rows, heads, .. } = weights();
+    // Reading each number back from memory is faster than taking it out of a vector register.
+    let indices = std::hint::black_box(indices);
+    let mut sums = Sums::<L>(Zeroable::zeroed());
+    sums.add_patterns::<0>(rows, indices);
+    sums.add_patterns::<1>(rows, indices);
+    sums.add_patterns::<2>(rows, indices);
+    sums.add_patterns::<3>(rows, indices);
+    sums.add_patterns::<4>(rows, indices);
+    sums.add_patterns::<5>(rows, indices);
+    sums.add_patterns::<6>(rows, indices);
+    sums.add_patterns::<7>(rows, indices);
+    for row in counts {
+        sums.add::<0>(&rows[row]);
+    }
+    let active = sums.activations();
+    let mut total = Wide::zeroed();
+    for half in 0..2 {
+        for lane in 0..CHANNELS / 2 {
+            let at = |diagonal: usize, lane: usize| active[diagonal][half].0[lane];
+            let [near, far] =
+                [lane, lane + CHANNELS / 2].map(|it| at(0, it).wrapping_add(at(1, it)));
+            total.0[half * CHANNELS / 2 + lane] = near.wrapping_add(far);
+        }
+    }
+    // By diagonal, half of the channels, corner and pair.
+    let pairs: [[[[i32; 4]; 2]; 2]; 2] = bytemuck::must_cast(active);
+    let total: [i32; CHANNELS / 2] = bytemuck::must_cast(total);
+    let (pairs, total) = std::hint::black_box((&pairs, &total));
+
+    let head = &heads[phase_of(empties)];
+    let common = through::<L>(Hidden(head.biases), &head.all, |pair| total[pair]);
+    let mut hidden = [0_i32; HIDDEN];
+    for corner in 0..CORNER_SQUARES.len() {
+        let pair = |pair: usize| pairs[corner / 2][pair / 4][corner % 2][pair % 4];
+        let own = through::<L>(common, &head.own, pair);
+        for (sum, own) in hidden.iter_mut().zip(own.0) {
+            *sum = sum.wrapping_add(own.max(0));
+        }
+    }
+    let mut output = 0_i32;
+    for (sum, weight) in hidden.into_iter().zip(head.output) {
+        output = output.wrapping_add((sum >> HIDDEN_SHIFT).wrapping_mul(weight));
+    }
+    (i64::from(output) * i64::from(DISC) * OUTPUT_DISCS as i64 / OUTPUT_UNIT) as i32
+}
