@@ -69,6 +69,24 @@ fn version_1_games_fit_weights_of_the_built_in_size() {
 }
 
 #[test]
+fn reversi_fits_its_network_and_then_its_margins() {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, out) = (folder.path().join("games"), folder.path().join("weights"));
+    let built_in = include_bytes!("../src/brains/reversi/weights.bin");
+    let network = ..built_in.len() - 64;
+    for (epochs, keeps_network) in [(2, false), (0, true)] {
+        let arguments = format!("reversi --nodes 50 --games 20 --epochs {epochs}");
+        train(&arguments, &data, Some(&out)).unwrap();
+        let fitted = fs::read(&out).unwrap();
+        assert_eq!(fitted[network] == built_in[network], keeps_network);
+        assert_eq!(
+            fitted[network.end..] == built_in[network.end..],
+            !keeps_network
+        );
+    }
+}
+
+#[test]
 fn refining_starts_from_the_built_in_weights() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let data = root.join("tests/fixtures/training-1.games");

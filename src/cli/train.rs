@@ -35,7 +35,7 @@ pub(super) struct Args {
     /// Fit only to the games of this seed and higher ones
     #[arg(long, value_name = "SEED", default_value_t = 0, requires = "out")]
     from_seed: u64,
-    /// The passes over the games while fitting
+    /// The passes over the games while fitting. For Reversi, 0 fits the built-in network's margins
     #[arg(long)]
     epochs: Option<u32>,
     /// Start the fit from the built-in weights, and keep what they know (not for Reversi)

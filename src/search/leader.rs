@@ -86,6 +86,7 @@ impl<'a, B: Brain> Leader<'a, B> {
                     .for_each(|it| self.search.root.learn_from(it));
             }
             self.avoid_known_loss();
+            self.prefer_whole_line();
         }
         if ending.is_err() || self.search.root.moves[0].depth == 0 {
             self.report();

@@ -3,7 +3,7 @@
 use std::iter;
 
 use super::{
-    Brain, Event, Iteration, Line, Score, Stopped, leader::Leader, playout::Playout, root::RootMove,
+    Brain, Event, Iteration, Line, Score, Stopped, Value, leader::Leader, playout::Playout, root::RootMove,
 };
 use crate::rules::{Game, set_bits};
 
@@ -41,10 +41,25 @@ impl<B: Brain> Leader<'_, B> {
             };
             let moves = playout.line(&root, iteration)?;
             let score = root.value.score;
+            played_out.retain(|it| it.moves[0] != root.action);
             played_out.push(PlayedOut { score, moves });
         }
         (search.brain).begin(task.history, &mut task.actions.to_vec(), control);
         Ok(())
+    }
+
+    /// A search that is cut short may have found a quicker mate, but had no time for its line.
+    pub(super) fn prefer_whole_line(&mut self) {
+        let moves = &mut self.search.root.moves;
+        if self.search.task.lines == 1
+            && moves[0].value.is_decisive()
+            && let Some(whole) = self.played_out.last()
+            && whole.score.signum() == moves[0].value.score.signum()
+            && let Some(index) = moves.iter().position(|it| it.action == whole.moves[0])
+        {
+            moves[..=index].rotate_right(1);
+            moves[0].value = Value::proven(whole.score);
+        }
     }
 
     pub(super) fn report(&mut self) {

@@ -220,3 +220,66 @@ fn a_mill_without_a_capture_leaves_a_sanmill_game_out() {
     let report = folder.json(&format!("report {JOURNAL}"));
     assert_eq!([&report["games"], &report["left_out"]], [0, 1]);
 }
+
+#[test]
+fn a_pondering_engine_is_hit_or_stopped() {
+    let engine = [
+        "ugi=>option name Ponder type check\\nugiok",
+        "isready=>readyok",
+        "go ponder*=>info depth 1",
+        "stop=>bestmove e5",
+        "1:go*=>bestmove b1 ponder b2",
+        "1:ponderhit=>bestmove c1 ponder e4",
+        "1:go*=>bestmove d1 ponder d2",
+        "1:ponderhit=>bestmove e1 ponder e2",
+    ];
+    let others = ["b2", "c2", "d2"].map(|it| format!("1:go*=>bestmove {it} ponder e5"));
+    let others: Vec<_> = engine[..2]
+        .iter()
+        .copied()
+        .chain(others.iter().map(|it| &**it))
+        .collect();
+    let folder = Folder::new();
+    folder.write("book", "a1 a2");
+    let [a, b] =
+        [("a", &engine[..]), ("b", &others)].map(|(name, rules)| folder.script(name, rules));
+    folder.run(&format!(
+        "match --game 'gomoku size 5' --engine \"name=a {a} ponder\" --engine \"name=b {b}\" \
+         --each depth=1 --openings book --games 1 --out {JOURNAL} --log log"
+    ));
+    assert_eq!(
+        folder.fields(JOURNAL, &["result", "reason"]),
+        ["p1win five"]
+    );
+    let told = sent(&folder, "a").replace("position startpos moves a1 a2", "@");
+    let wanted = "@|go depth 1|@ b1 b2|go ponder depth 1|ponderhit|@ b1 b2 c1 e4|go ponder depth 1|stop|\
+                  @ b1 b2 c1 c2|go depth 1|@ b1 b2 c1 c2 d1 d2|go ponder depth 1|ponderhit|quit";
+    assert!(
+        told.contains("setoption name Ponder value true") && told.ends_with(wanted),
+        "{told}"
+    );
+    assert!(!sent(&folder, "b").to_lowercase().contains("ponder"));
+}
+
+#[test]
+fn our_engine_ponders_through_whole_games() {
+    for (game, proto) in [
+        ("gomoku size 9", "gomocup"),
+        ("gomoku size 9 opening swap2", "ugi"),
+        ("reversi", "ugi"),
+        ("chengsan", "ugi"),
+    ] {
+        let report = Folder::new().json(&format!(
+            "match --game '{game}' --games 4 --engine 'proto={proto} ponder=true' \
+             --engine ponder --each 'movetime=3 margin=60000'"
+        ));
+        assert_eq!(report["games"], 4);
+        for engine in report["engines"].as_array().unwrap() {
+            assert_eq!(
+                engine["forfeits"],
+                serde_json::json!({}),
+                "{game}: {report}"
+            );
+        }
+    }
+}

@@ -1,6 +1,9 @@
 //! Gomocup, GTP and NBoard: transcripts, interrupts, and how the first line chooses among them.
 
-use std::process::Command;
+use std::{
+    io::Write,
+    process::{Command, Stdio},
+};
 
 use crate::host::{Host, TRISTONE, matches, output};
 
@@ -207,7 +210,7 @@ fn a_time_limit_after_a_later_request_leaves_the_search_alone() {
 
 #[test]
 fn nboard_s_grace_period_follows_the_main_time() {
-    let game = "set game (;GM[Othello]TI[0:10//9:00:00]B[F5//11]W[D6];)";
+    let game = "set game (;GM[Othello]TI[0:10//9:00:00]B[F5//11]W[F4]B[G3]W[G4];)";
     let printed = output(&[], &format!("nboard 2\nset depth 4\n{game}\ngo\n"));
     assert!(printed.contains(" 0 4\n"), "{printed}");
 }
@@ -215,7 +218,7 @@ fn nboard_s_grace_period_follows_the_main_time() {
 #[test]
 fn the_games_clock_limits_a_deep_nboard_search() {
     let mut host = Host::start(&["--threads", "1"]);
-    host.send("nboard 2\nset depth 60\nset game (;GM[Othello]TI[15:00]B[F5//899.9]W[D6];)\ngo");
+    host.send("nboard 2\nset depth 60\nset game (;GM[Othello]TI[15:00]B[F5//899.9]W[F4]B[G3]W[G4];)\ngo");
     host.read_until("=== ...");
 }
 
@@ -288,4 +291,31 @@ fn a_program_named_pbrain_speaks_gomocup() {
     std::fs::hard_link(TRISTONE, &program).unwrap();
     let mut host = Host::of(&mut Command::new(program));
     assert!(host.ask("status").starts_with("UNKNOWN"));
+}
+
+/// The log has a line for each search that has ended.
+#[test]
+fn gomocup_ponders_in_silence_and_only_when_asked() {
+    for (setting, searches) in [(0, 2), (1, 4)] {
+        let mut command = Command::new(TRISTONE);
+        command.env("RUST_LOG", "tristone::engine::searcher=debug");
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let script = format!(
+            "START 15\nINFO pondering {setting}\nINFO timeout_turn 20\nTURN 0,0\nTURN 14,14\n"
+        );
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(script.as_bytes())
+            .unwrap();
+        let run = child.wait_with_output().unwrap();
+        let lines =
+            [run.stdout, run.stderr].map(|it| String::from_utf8(it).unwrap().lines().count());
+        assert_eq!(lines, [3, searches]);
+    }
 }

@@ -126,3 +126,24 @@ fn completions_and_help_know_the_subcommands() {
     }
     assert!(output(&["--help"], "").contains("tristone play reversi"));
 }
+
+#[test]
+fn a_random_opening_starts_each_game() {
+    let printed = output(&["play", "reversi", "--xot"], "history\nnew\nhistory\n");
+    let openings = printed
+        .lines()
+        .filter_map(|it| it.strip_prefix("The opening is "));
+    let openings: Vec<_> = openings.map(|it| it.trim_end_matches('.')).collect();
+    assert_eq!(openings.len(), 2, "{printed}");
+    for opening in openings {
+        assert_eq!(opening.split(' ').count(), 8);
+        assert!(printed.lines().any(|it| it == opening), "{printed}");
+    }
+}
+
+#[test]
+fn pondering_gives_way_to_whatever_is_typed() {
+    let arguments = ["play", "--level", "10", "--ponder", "--movetime", "20"];
+    let printed = output(&arguments, "h8\nhint\na1\nundo\nnew reversi\nf5\nquit\n");
+    assert_eq!(printed.matches("White plays").count(), 3, "{printed}");
+}

@@ -1,15 +1,18 @@
 //! The native protocol, through the binary's pipes.
 
 mod beginner;
+mod book;
 mod errors;
 mod front_end;
 #[path = "../hosts/host.rs"]
 mod host;
 mod input;
+mod lines;
 mod manual;
 mod openings;
 mod options;
 mod play;
+mod pondering;
 mod retrograde;
 mod rules;
 mod searching;

@@ -1,6 +1,6 @@
 //! NBoard's `learn`, which adds the opening of a game to a book file.
 
-use std::{fs, path::PathBuf};
+use std::{fs, iter, path::PathBuf};
 
 use super::Nboard;
 use crate::{
@@ -45,23 +45,24 @@ fn open(engine: &Engine) -> Result<(PathBuf, fs::File, Book)> {
 impl Nboard {
     /// The inner error is for the host's status line. What was learned before a `ping` is kept.
     pub(super) fn learn(&self, link: &mut Link) -> Result<Result<()>, Exit> {
-        let opened = self
-            .position
-            .clone()
-            .and_then(|it| Ok((it, open(&link.engine)?)));
-        let (position, (file, _lock, mut book)) = match opened {
-            Ok(opened) => opened,
-            Err(error) => return Ok(Err(error)),
-        };
         let earlier = |later: &Position| {
             let mut position = later.clone();
             position.undo(1).ok().map(|()| position)
         };
+        let is_early =
+            |it: &Position| it.ply() <= LEARNED_PLIES && it.reversi().is_some_and(Book::may_hold);
         // From the last position back, so that each exit is looked for just once.
-        for position in std::iter::successors(Some(position), earlier) {
-            let is_early = position.ply() <= LEARNED_PLIES;
-            let is_wanted = |it: &&_| is_early && Book::may_hold(it) && book.lacks_exit(it);
-            let Some(board) = position.reversi().filter(is_wanted) else {
+        let game = iter::successors(self.position.clone().ok(), earlier);
+        let positions: Vec<_> = game.filter(is_early).collect();
+        if positions.is_empty() {
+            return Ok(self.position.clone().map(drop));
+        }
+        let (file, _lock, mut book) = match open(&link.engine) {
+            Ok(opened) => opened,
+            Err(error) => return Ok(Err(error)),
+        };
+        for position in positions {
+            let Some(board) = position.reversi().filter(|it| book.lacks_exit(it)) else {
                 continue;
             };
             let exit = match book.exit_search(board, Book::NODES) {

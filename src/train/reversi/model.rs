@@ -295,3 +295,48 @@ impl Head {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::train::optimiser::flat;
+
+    const DISCS: Discs = Discs {
+        own: 0x0100_183c_2412_0680,
+        other: 0x0e7c_6442_5a2c_3800,
+    };
+
+    fn random_model() -> Model {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut noise = |size: f32| size * (2.0 * random.f32() - 1.0);
+        let mut model = Model::new(&mut noise);
+        flat(&mut model.heads[0]).fill_with(|| noise(0.4));
+        model
+    }
+
+    #[test]
+    fn the_slopes_are_those_of_the_output() {
+        const STEP: f32 = 0.002;
+        let mut model = random_model();
+        let terms = model.terms(DISCS, 5);
+        let output = |model: &Model| model.forward(&terms, 0).output;
+        let (before, mut slopes) = (output(&model), Head::zeroed());
+        let pass = model.forward(&terms, 0);
+        let by_sums = Model::backward(&pass, &model.heads[0].turned(), 1.0, &mut slopes);
+        for (index, &slope) in flat(&mut slopes).iter().enumerate() {
+            flat(&mut model.heads[0])[index] += STEP;
+            let found = (output(&model) - before) / STEP;
+            flat(&mut model.heads[0])[index] -= STEP;
+            assert!((found - slope).abs() < 0.02, "{index}: {found}, {slope}");
+        }
+        let length: f32 = by_sums.0.as_flattened().iter().map(|it| it * it).sum();
+        assert!(length > 0.01);
+        let is_alone = |term: &&Term| terms.iter().filter(|it| it.row == term.row).count() == 1;
+        for &term in terms.iter().filter(is_alone) {
+            model.step_row(term, &by_sums, STEP, 0.0);
+            let found = (before - output(&model)) / STEP;
+            model.step_row(term, &by_sums, -STEP, 0.0);
+            assert!((found / length - 1.0).abs() < 0.05, "{found}, {length}");
+        }
+    }
+}
