@@ -49,7 +49,7 @@ impl Budget {
         let share = share * if style.ponders { PONDERING_BONUS } else { 1.0 };
         let share = moves_to_go.map_or(share, |moves| share.max(1.0 / f64::from(moves)));
         let spare = left.saturating_sub(style.reserve).max(usable / 32);
-        let from_increment = (limits.increment[mover.index()] / 4 * 3).min(spare / 4);
+        let from_increment = limits.increment[mover.index()].min(spare / 4);
         let most = if moves_to_go == Some(1) {
             usable / 10 * 9
         } else {

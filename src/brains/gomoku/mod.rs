@@ -45,8 +45,10 @@ tunables! {
     exact_solver_share = 100;
     /// In play, the solver goes beyond fours only in positions that score at least this.
     solver_least_score = 100;
-    /// A move aims at the clock divided by this.
-    clock_moves = 14;
+    /// A move aims at the clock divided by this, less one for each so many stones, down to the last.
+    clock_moves = 16;
+    stones_a_clock_move = 8;
+    fewest_clock_moves = 10;
     /// In hundredths: see [`Pacing`].
     pace_base = -105;
     pace_rivals = 90;
@@ -100,8 +102,11 @@ impl Brain for GomokuBrain {
         blocker::block(history)
     }
 
-    fn clock_share(_: &Board) -> f64 {
-        1.0 / f64::from(clock_moves())
+    fn clock_share(board: &Board) -> f64 {
+        let stones = board.stones();
+        let placed = stones.squares().filter(|&it| !stones.is_empty(it)).count() as i32;
+        let moves = clock_moves() - placed / stones_a_clock_move();
+        1.0 / f64::from(moves.max(fewest_clock_moves()))
     }
 
     fn pacing() -> Pacing {

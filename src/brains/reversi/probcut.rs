@@ -124,7 +124,7 @@ impl Question<'_> {
 /// About half of `depth`, and of its parity, since scores swing with the side that moves last.
 #[inline(always)]
 fn shallow_depth(depth: i32) -> i32 {
-    depth * probcut_depth() / 32 * 2 + depth % 2
+    (depth * probcut_depth() / 32 * 2 + depth % 2).min(depth - 2)
 }
 
 #[inline(always)]

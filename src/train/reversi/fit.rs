@@ -25,12 +25,12 @@ use crate::{
     },
 };
 
-const DEFAULT_EPOCHS: u32 = 4;
+const DEFAULT_EPOCHS: u32 = 5;
 const BATCH: usize = 1024;
 const WAVES: usize = 4;
 /// Each wave is this much weaker than the slower one before it, and so is learned later.
 const WAVE_DECAY: f32 = 0.6;
-const HEAD_RATE: f32 = 0.003;
+const HEAD_RATE: f32 = 0.005;
 const HEAD_DECAY: f32 = 0.02;
 /// The first step of a row that is seldom seen. All steps shrink to nothing by the end.
 const ROW_RATE: f32 = 0.05;
@@ -39,18 +39,11 @@ const OFTEN: f32 = 1000.0;
 /// The power of its count by which they are smaller.
 const SLOWING: f32 = 0.4;
 /// How far a pass over the samples shrinks each row, at the full rate.
-const ROW_DECAY: f32 = 1.5;
+const ROW_DECAY: f32 = 2.0;
 /// Larger errors, in discs, pull no harder than this.
 const LARGEST_PULL: f32 = 12.0;
 /// One sample in this many is looked at to see how often each row is used.
 const COUNTED_ONE_IN: usize = 8;
-
-fn env(name: &str, default: f32) -> f32 {
-    std::env::var(name)
-        .ok()
-        .and_then(|it| it.parse().ok())
-        .unwrap_or(default)
-} // EXPERIMENT
 
 struct Learner {
     model: Model,
@@ -59,7 +52,6 @@ struct Learner {
     adam: Adam,
     /// For each row, its rate and its decay.
     steps: Vec<[f32; 2]>,
-    head_rate: f32,
     random: fastrand::Rng,
 }
 
@@ -90,18 +82,12 @@ impl Learner {
                 seen[term.row as usize] += COUNTED_ONE_IN as f32;
             }
         }
-        let (rate, slowing, decay) = (
-            env("LR", ROW_RATE),
-            env("SLOW", SLOWING),
-            env("WD", ROW_DECAY),
-        );
-        let step = |count: f32| [rate / (1.0 + count / OFTEN).powf(slowing), decay / count];
+        let step = |count: f32| [ROW_RATE / (1.0 + count / OFTEN).powf(SLOWING), ROW_DECAY / count];
         let mut learner = Learner {
             model,
             amounts,
             adam: Adam::new(size_of::<[Head; WAVES]>() / size_of::<f32>()),
             steps: seen.into_iter().map(step).collect(),
-            head_rate: env("DLR", HEAD_RATE),
             random,
         };
         learner.compose();
@@ -144,7 +130,7 @@ impl Learner {
             }
         }
         let (amounts, by_amounts) = (flat(&mut self.amounts), flat(&mut by_amounts));
-        (self.adam).step(amounts, by_amounts, self.head_rate * pace, HEAD_DECAY);
+        (self.adam).step(amounts, by_amounts, HEAD_RATE * pace, HEAD_DECAY);
         self.compose();
     }
 }
