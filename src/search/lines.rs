@@ -3,7 +3,8 @@
 use std::iter;
 
 use super::{
-    Brain, Event, Iteration, Line, Score, Stopped, Value, leader::Leader, playout::Playout, root::RootMove,
+    Brain, Event, Iteration, Line, Score, Stopped, Value, leader::Leader, playout::Playout,
+    root::RootMove,
 };
 use crate::rules::{Game, set_bits};
 

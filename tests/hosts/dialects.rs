@@ -218,7 +218,9 @@ fn nboard_s_grace_period_follows_the_main_time() {
 #[test]
 fn the_games_clock_limits_a_deep_nboard_search() {
     let mut host = Host::start(&["--threads", "1"]);
-    host.send("nboard 2\nset depth 60\nset game (;GM[Othello]TI[15:00]B[F5//899.9]W[F4]B[G3]W[G4];)\ngo");
+    host.send(
+        "nboard 2\nset depth 60\nset game (;GM[Othello]TI[15:00]B[F5//899.9]W[F4]B[G3]W[G4];)\ngo",
+    );
     host.read_until("=== ...");
 }
 

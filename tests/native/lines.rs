@@ -33,7 +33,12 @@ fn a_mate_runs_to_the_end_of_the_game() {
             "p1win",
         ),
     ] {
-        for (threads, limit) in [("1", "exact"), ("8", "exact"), ("2", "movetime 600000"), ("1", "nodes 30000")] {
+        for (threads, limit) in [
+            ("1", "exact"),
+            ("8", "exact"),
+            ("2", "movetime 600000"),
+            ("1", "nodes 30000"),
+        ] {
             let line = &last_lines(threads, &format!("{set_up}\ngo {limit}"), 1)[0];
             let (moves, plies) = (pv(line), value(line, "mate").parse::<i32>().unwrap());
             assert!(moves.len() <= plies.unsigned_abs() as usize, "{line}");
@@ -52,7 +57,12 @@ fn a_reversi_margin_runs_to_the_end_of_the_game() {
         let script = format!("{set_up}\nsetoption name MultiPV value 2\ngo exact");
         for line in last_lines(threads, &script, 2) {
             let ended = replies(&format!("{set_up}\nmove {}\n", pv(&line).join(" ")));
-            let (black, white) = ended[2].rsplit_once(' ').unwrap().1.split_once('-').unwrap();
+            let (black, white) = ended[2]
+                .rsplit_once(' ')
+                .unwrap()
+                .1
+                .split_once('-')
+                .unwrap();
             let [black, white] = [black, white].map(|it| it.parse::<i32>().unwrap());
             let margin = black - white + (black - white).signum() * (64 - black - white);
             assert_ne!(value(&ended[2], "result"), "none", "{line}");

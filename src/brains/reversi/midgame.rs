@@ -20,14 +20,14 @@ tunables! {
     /// Shallower nodes order their moves without the evaluation.
     first_evaluated_depth = 3;
     /// From this depth, moves are ordered by a search, which is a ply deeper for each three more.
-    first_searched_depth = 9;
+    first_searched_depth = 11;
     /// What each reply that a move leaves costs it in the order.
-    midgame_reply_cost = 30;
+    midgame_reply_cost = 10;
     /// In 64ths of a ply, a late move's reduction: for any, for each unit of the product of the
     /// logarithms of depth and rank, and for each disc that it looks worse than the best.
-    reduction_base = 0;
-    rank_reduction = 16;
-    lag_reduction = 16;
+    reduction_base = -8;
+    rank_reduction = 23;
+    lag_reduction = 30;
     first_reduced_depth = 3;
     /// From this depth, a thread leaves for last the moves that others are searching.
     first_claimed_depth = 4;

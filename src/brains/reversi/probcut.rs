@@ -17,11 +17,11 @@ use crate::{
 
 tunables! {
     /// The standard errors, in hundredths, by which a shallow score must clear the window.
-    midgame_confidence = 105;
+    midgame_confidence = 66;
     /// The static score alone is asked to clear the window by this much more, in hundredths.
-    static_caution = 180;
+    static_caution = 310;
     /// A shallow search is tried only if the static score covers this many hundredths of its margin.
-    probcut_hope = 40;
+    probcut_hope = 28;
     /// A shallow search has about this many sixteenths of the depth.
     probcut_depth = 8;
     /// The last plies of a solve are so cheap that they do not count towards its shallow search.

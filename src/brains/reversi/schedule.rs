@@ -9,7 +9,7 @@ use crate::{
 
 tunables! {
     /// The first solve costs about as much as a midgame pass that stops this far short of the end.
-    plies_short = 10;
+    plies_short = 9;
     /// When only the proof counts, earlier passes serve just to order its moves, so there are fewer.
     plies_short_for_proof = 12;
     care_step_for_proof = 2;

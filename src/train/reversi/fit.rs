@@ -82,7 +82,12 @@ impl Learner {
                 seen[term.row as usize] += COUNTED_ONE_IN as f32;
             }
         }
-        let step = |count: f32| [ROW_RATE / (1.0 + count / OFTEN).powf(SLOWING), ROW_DECAY / count];
+        let step = |count: f32| {
+            [
+                ROW_RATE / (1.0 + count / OFTEN).powf(SLOWING),
+                ROW_DECAY / count,
+            ]
+        };
         let mut learner = Learner {
             model,
             amounts,

@@ -109,22 +109,14 @@ impl Book {
         let Ok(entry) = self.find(board).map(|at| self.0[at]) else {
             return Vec::new();
         };
-        let (key, symmetry) = folded(board);
-        let ways_to_fold = (0..SYMMETRIES).filter(|&it| {
-            let Discs { own, other } = Discs::of(board);
-            it == symmetry
-                || [own, other]
-                    .map(|discs| image(discs, it).to_be_bytes())
-                    .concat()
-                    == key
-        });
-        let ways_to_fold: Vec<u8> = ways_to_fold.collect();
+        let ((_, folding), symmetries) = (folded(board), board.symmetries());
         let choice = |square: Square| {
-            let is_exit = |&way: &u8| board.image(square, way).0 == entry.exit;
+            let is_exit =
+                |&way: &u8| board.image(board.image(square, way), folding).0 == entry.exit;
             let next = self.find(&after(*board, square)).ok();
             let score = match next {
                 Some(next) => -score_of(self.0[next].value),
-                None if ways_to_fold.iter().any(is_exit) => score_of(entry.exit_score),
+                None if symmetries.iter().any(is_exit) => score_of(entry.exit_score),
                 None => return None,
             };
             Some(Choice {
