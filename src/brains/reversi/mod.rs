@@ -125,11 +125,11 @@ impl Brain for ReversiBrain {
         level(1, 6000),
         level(1, 3300),
         level(1, 1900),
-        level(2, 1650),
-        level(2, 950),
-        level(3, 700),
-        level(4, 550),
-        level(5, 330),
+        level(2, 2000),
+        level(2, 1150),
+        level(3, 1000),
+        level(4, 730),
+        level(5, 420),
     ];
 
     fn evaluate(board: &Board) -> i32 {
