@@ -95,6 +95,11 @@ impl<'a> Control<'a> {
         }
     }
 
+    /// Whether a proof, or a move in time, is all that was asked for.
+    pub(super) fn ends_at_a_proof(&self) -> bool {
+        self.selective && (self.exact || self.budget.deadline().is_some())
+    }
+
     pub(super) fn edition(&self) -> u64 {
         self.tally.edition.load(Relaxed)
     }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{
     ActionOf, Brain, Iteration, Meter, Stopped, Value, Win,
     bulletin::{Bulletin, Root},
-    is_loss,
+    is_loss, is_win,
     root::{RootMove, RootSearch},
     win_at,
 };
@@ -205,6 +205,7 @@ impl<'a, B: Brain> Deepening<'a, B> {
             return Ok(());
         }
         let searched = match () {
+            () if is_win(score) && control.ends_at_a_proof() => 0,
             () if control.exact => self.searched,
             () if self.meter.thread + 1 == control.threads => {
                 self.searched * control.threads as u64

@@ -182,23 +182,15 @@ impl<B: Brain> RootSearch<'_, '_, B> {
                 alpha: shifted(alpha, -bias),
                 beta: shifted(beta, -bias),
             };
-            let mut search = |window| {
-                self.brain.search_move(
-                    self.common,
-                    action,
-                    index,
-                    self.iteration,
-                    window,
-                    self.meter,
-                )
-            };
-            let mut value = search(if index == 0 {
+            let first = if index == 0 {
                 own
             } else {
                 Window::above(own.alpha)
-            })?;
-            if index > 0 && value.score > own.alpha && !own.is_null() {
-                value = search(own)?;
+            };
+            let mut value = self.search(index, first)?;
+            let is_new_best = index > 0 && value.score > own.alpha && !own.is_null();
+            if is_new_best && !self.is_proof_enough(value.score) {
+                value = self.search(index, own)?;
             }
             self.moves[index].nodes += self.meter.total() - first_node;
             self.moves[index].is_lost |= is_loss(value.score);
@@ -226,13 +218,23 @@ impl<B: Brain> RootSearch<'_, '_, B> {
         Ok(best)
     }
 
+    fn search(&mut self, index: usize, window: Window) -> Result<Value, Stopped> {
+        let action = self.moves[index].action;
+        (self.brain).search_move(
+            self.common,
+            action,
+            index,
+            self.iteration,
+            window,
+            self.meter,
+        )
+    }
+
     /// Whether a win ends the pass. Making sure that none is quicker can take far longer than
-    /// finding it did, and a proof or a move in time is what was asked for.
+    /// finding it did.
     fn is_proof_enough(&self, score: i32) -> bool {
-        let control = self.meter.control;
         is_win(score)
-            && control.selective
-            && (control.exact || control.budget.deadline().is_some())
+            && self.meter.control.ends_at_a_proof()
             && self.meter.total() > NODES_FOR_THE_QUICKEST
     }
 

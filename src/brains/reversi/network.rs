@@ -189,12 +189,11 @@ pub(super) fn score<L: Lanes>(indices: &Indices, counts: [usize; COUNTS], emptie
     }
     let active = sums.activations();
     let mut total = Wide::zeroed();
-    for half in 0..2 {
-        for lane in 0..CHANNELS / 2 {
-            let at = |diagonal: usize, lane: usize| active[diagonal][half].0[lane];
-            let [near, far] =
-                [lane, lane + CHANNELS / 2].map(|it| at(0, it).wrapping_add(at(1, it)));
-            total.0[half * CHANNELS / 2 + lane] = near.wrapping_add(far);
+    for (half, total) in total.0.chunks_exact_mut(CHANNELS / 2).enumerate() {
+        let [falling, rising] = [&active[0][half].0, &active[1][half].0];
+        for (lane, total) in total.iter_mut().enumerate() {
+            let (near, far) = (lane, lane + CHANNELS / 2);
+            *total = falling[near] + rising[near] + (falling[far] + rising[far]);
         }
     }
     // By diagonal, half of the channels, corner and pair.

@@ -150,8 +150,9 @@ impl Indices {
     #[inline(always)]
     pub fn visit(&self, symmetry: u8, mut visit: impl FnMut(usize)) {
         let symmetry = usize::from(symmetry);
-        for pattern in FIRSTS[symmetry]..FIRSTS[symmetry + 1] {
-            visit(CENTRES[pattern].wrapping_add_signed(self.0[pattern].into()));
+        let patterns = FIRSTS[symmetry]..FIRSTS[symmetry + 1];
+        for (centre, &index) in CENTRES[patterns.clone()].iter().zip(&self.0[patterns]) {
+            visit(centre.wrapping_add_signed(index.into()));
         }
     }
 }
