@@ -13,7 +13,7 @@ pub(super) use neon::Neon as Baseline;
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 pub(super) use portable::Portable as Baseline;
 #[cfg(target_arch = "x86_64")]
-pub(super) use x86::{Avx2, Sse2 as Baseline};
+pub(super) use x86::{Avx2, Avx512, Sse2 as Baseline};
 
 #[cfg(target_arch = "x86_64")]
 use crate::search::vector;
@@ -33,13 +33,6 @@ pub(super) trait Lanes: Pod {
 
     /// Each lane's high byte, as a number from 0 to 255.
     fn high_bytes(self) -> Self;
-
-    /// Sixteen lanes, which fill the first register or both, with their halves exchanged.
-    #[inline(always)]
-    fn swapped_halves(mut registers: [Self; 2]) -> [Self; 2] {
-        bytemuck::cast_slice_mut::<_, [u64; 2]>(&mut registers).swap(0, 1);
-        registers
-    }
 
     #[inline(always)]
     fn rectified(self) -> Self {
@@ -72,7 +65,7 @@ pub(super) fn run(kernel: impl Kernel) -> i32 {
         return unsafe {
             vector::with_avx512(
                 #[inline(always)]
-                || kernel.run::<x86::Avx512>(),
+                || kernel.run::<Avx512>(),
             )
         };
     } else if vector::has_avx2() {

@@ -11,12 +11,13 @@ use crate::brains::{lanes, vector::has_avx2};
 /// The squares seen from one square along each axis.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct Rays {
-    up: [u64; 4],
-    down: [u64; 4],
+pub(super) struct Rays {
+    pub up: [u64; 4],
+    pub down: [u64; 4],
 }
 
-static RAYS: [Rays; 64] = for_each_square!(at => Rays { up: rays(at, 1), down: rays(at, -1) });
+pub(super) static RAYS: [Rays; 64] =
+    for_each_square!(at => Rays { up: rays(at, 1), down: rays(at, -1) });
 
 /// The four whole lines through one square, and where that square's part of [`LINE_FLIPS`] starts.
 #[derive(Clone, Copy)]
@@ -62,7 +63,7 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    fn union_of_lanes(self, lanes: __m256i) -> u64 {
+    pub fn union_of_lanes(self, lanes: __m256i) -> u64 {
         // SAFETY: `self` shows that the processor has AVX2.
         unsafe {
             let half = _mm_or_si128(
@@ -75,7 +76,7 @@ impl Avx2 {
 }
 
 #[inline(always)]
-fn lanes(values: [u64; 4]) -> __m256i {
+pub(super) fn lanes(values: [u64; 4]) -> __m256i {
     bytemuck::cast(values)
 }
 

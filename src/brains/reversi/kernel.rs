@@ -34,6 +34,27 @@ pub(super) trait Kernel: Copy + Send + Sync {
     }
 }
 
+/// Runs `$work` with the fastest kernel that the processor has.
+macro_rules! with_fastest {
+    ($kernel:ident => $work:expr) => {
+        'chosen: {
+            #[cfg(target_arch = "x86_64")]
+            if let Some($kernel) = avx512::Avx512::detect() {
+                break 'chosen $work;
+            } else if let Some($kernel) = avx2::Avx2::detect() {
+                break 'chosen $work;
+            }
+            #[cfg(target_arch = "aarch64")]
+            if let Some($kernel) = neon::Neon::detect() {
+                break 'chosen $work;
+            }
+            let $kernel = Portable;
+            break 'chosen $work;
+        }
+    };
+}
+pub(super) use with_fastest;
+
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
 

@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod book;
 mod discs;
 mod endgame;
@@ -27,14 +29,10 @@ mod worker;
 pub(crate) use book::Book;
 pub(crate) use discs::{DISC, Discs};
 
-#[cfg(target_arch = "x86_64")]
-use self::avx2::Avx2 as Vector;
-#[cfg(target_arch = "aarch64")]
-use self::neon::Neon as Vector;
 use self::{
     entry::{Knowledge, MIDGAME},
     evaluation::Node,
-    kernel::{Kernel, Portable},
+    kernel::{Kernel, Portable, with_fastest},
     split::Crew,
     worker::{Caches, Worker},
 };
@@ -85,14 +83,10 @@ fn after(mut board: Board, square: Square) -> Board {
 
 /// The static score for the mover.
 pub(crate) fn evaluate(discs: Discs) -> i32 {
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    if let Some(kernel) = Vector::detect() {
-        return kernel.enter(
-            #[inline(always)]
-            || Node::new(discs).evaluate(kernel),
-        );
-    }
-    Node::new(discs).evaluate(Portable)
+    with_fastest!(kernel => kernel.enter(
+        #[inline(always)]
+        || Node::new(discs).evaluate(kernel),
+    ))
 }
 
 /// The value of `discs` for their mover, one ply into `iteration`.
@@ -176,21 +170,17 @@ impl Brain for ReversiBrain {
     ) -> Result<Value, Stopped> {
         self.latest_pass = iteration;
         let child = Discs::of(&after(self.root, action));
-        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-        if let Some(kernel) = Vector::detect() {
-            let worker = Worker::new(kernel, crew, &mut self.caches, meter, iteration.stage);
-            return Ok(-search_child(worker, child, iteration, -window)?);
-        }
-        let worker = Worker::new(Portable, crew, &mut self.caches, meter, iteration.stage);
-        Ok(-search_child(worker, child, iteration, -window)?)
+        let (caches, care) = (&mut self.caches, iteration.stage);
+        Ok(-with_fastest!(kernel => search_child(
+            Worker::new(kernel, crew, caches, meter, care),
+            child,
+            iteration,
+            -window,
+        ))?)
     }
 
     fn assist(&mut self, crew: &Crew, meter: &mut Meter) -> Result<(), Stopped> {
-        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-        if let Some(kernel) = Vector::detect() {
-            return Worker::new(kernel, crew, &mut self.caches, meter, MIDGAME).assist();
-        }
-        Worker::new(Portable, crew, &mut self.caches, meter, MIDGAME).assist()
+        with_fastest!(kernel => Worker::new(kernel, crew, &mut self.caches, meter, MIDGAME).assist())
     }
 
     fn continuation(&self, action: Square, control: &Control) -> Vec<Square> {

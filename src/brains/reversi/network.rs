@@ -38,7 +38,7 @@ pub(crate) const OUTPUT_DISCS: f32 = 16.0;
 /// For each corner, its channels two to a word: one of the first eight low, and one of the rest high.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Row(pub [[u16; CHANNELS]; 2]);
+pub(crate) struct Row(pub [[u16; CHANNELS / 2]; 4]);
 
 /// For each two inputs and each output, the two weights: the order of `pmaddwd`.
 pub(crate) type Layer = [[[i16; 2]; HIDDEN]; CHANNELS / 2];
@@ -82,40 +82,51 @@ pub(crate) const fn corner_image(corner: usize, symmetry: u8) -> usize {
     }
 }
 
-/// The words of one diagonal's two corners, summed whole and by their high bytes. The low bytes'
-/// sum is the difference, which spares widening each row.
+/// Rows summed whole and by their high bytes. The low bytes' sum is the difference, which spares
+/// widening each row.
 #[derive(Clone, Copy, Zeroable)]
-struct Words<L> {
-    whole: [L; 2],
-    high: [L; 2],
+struct Sums {
+    whole: Row,
+    high: Row,
 }
 
-/// By diagonal, and by whether a row has its corners the other way round.
-struct Sums<L>([[Words<L>; 2]; 2]);
-
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-struct Wide([i16; CHANNELS]);
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 struct Hidden([i32; HIDDEN]);
 
-impl<L: Lanes> Sums<L> {
+impl Row {
     #[inline(always)]
-    fn add<const SYMMETRY: u8>(&mut self, row: &Row) {
-        let parts = L::of(row);
-        for (part, &lanes) in parts.iter().enumerate() {
-            let (diagonal, part) = (part / (parts.len() / 2), part % (parts.len() / 2));
-            let corner = corner_image(2 * diagonal, SYMMETRY);
-            let words = &mut self.0[corner / 2][corner % 2];
-            words.whole[part] = words.whole[part].add(lanes);
-            words.high[part] = words.high[part].add(lanes.high_bytes());
+    fn add<L: Lanes>(&mut self, row: &Row, part_of: impl Fn(L) -> L) {
+        for (sum, &lanes) in L::of_mut(self).iter_mut().zip(L::of(row)) {
+            *sum = sum.add(part_of(lanes));
         }
     }
 
+    /// With each corner's channels where the symmetry takes that corner.
     #[inline(always)]
-    fn add_patterns<const SYMMETRY: u8>(&mut self, rows: &[Row; ROWS], indices: &Indices) {
+    fn image<const SYMMETRY: u8>(self) -> Row {
+        let mut image = self;
+        for (corner, &words) in self.0.iter().enumerate() {
+            image.0[corner_image(corner, SYMMETRY)] = words;
+        }
+        image
+    }
+}
+
+impl Sums {
+    #[inline(always)]
+    fn add<L: Lanes>(&mut self, row: &Row) {
+        self.whole.add(row, |it: L| it);
+        self.high.add(row, L::high_bytes);
+    }
+
+    #[inline(always)]
+    fn add_patterns<L: Lanes, const SYMMETRY: u8>(
+        &mut self,
+        rows: &[Row; ROWS],
+        indices: &Indices,
+    ) {
+        let mut sums = Sums::zeroed();
         indices.visit(
             SYMMETRY,
             #[inline(always)]
@@ -123,32 +134,24 @@ impl<L: Lanes> Sums<L> {
                 debug_assert!(row < ROWS);
                 // SAFETY: the indices are those of a real position, since only legal moves change
                 // them, and so each lies within its shape's table.
-                self.add::<SYMMETRY>(unsafe { rows.get_unchecked(row) });
+                sums.add::<L>(unsafe { rows.get_unchecked(row) });
             },
         );
+        self.whole.add(&sums.whole.image::<SYMMETRY>(), |it: L| it);
+        self.high.add(&sums.high.image::<SYMMETRY>(), |it: L| it);
     }
 
-    /// For each diagonal, the first eight channels of its two corners, and the last eight.
+    /// The first eight channels of each corner, and the last eight.
     #[inline(always)]
-    fn activations(&self) -> [[Wide; 2]; 2] {
-        const OFFSET: i16 = (PATTERNS + COUNTS) as i16 * ROW_OFFSET as i16;
-        let mut active = [[Wide::zeroed(); 2]; 2];
-        for (active, [straight, turned]) in active.iter_mut().zip(&self.0) {
-            let joined = |straight: &[L; 2], turned: &[L; 2]| {
-                let (mut sum, turned) = (Wide::zeroed(), L::swapped_halves(*turned));
-                for (part, sum) in L::of_mut(&mut sum).iter_mut().enumerate() {
-                    *sum = straight[part].add(turned[part]);
-                }
-                sum.0
-            };
-            let whole = joined(&straight.whole, &turned.whole);
-            let high = joined(&straight.high, &turned.high);
-            for lane in 0..CHANNELS {
-                let low = whole[lane].wrapping_sub(high[lane] << 8);
-                for (active, sum) in active.iter_mut().zip([low, high[lane]]) {
-                    let clipped = sum.wrapping_sub(OFFSET).clamp(0, LARGEST_SUM) as u16;
-                    active.0[lane] = (clipped.wrapping_mul(clipped) >> 4) as i16;
-                }
+    fn activations(&self) -> [Row; 2] {
+        const OFFSET: u16 = (PATTERNS + COUNTS) as u16 * ROW_OFFSET;
+        let (whole, high) = (self.whole.0.as_flattened(), self.high.0.as_flattened());
+        let mut active = [Row::zeroed(); 2];
+        for lane in 0..whole.len() {
+            let low = whole[lane].wrapping_sub(high[lane] << 8);
+            for (active, sum) in active.iter_mut().zip([low, high[lane]]) {
+                let clipped = (sum.wrapping_sub(OFFSET) as i16).clamp(0, LARGEST_SUM) as u16;
+                active.0.as_flattened_mut()[lane] = clipped.wrapping_mul(clipped) >> 4;
             }
         }
         active
@@ -175,29 +178,27 @@ pub(super) fn score<L: Lanes>(indices: &Indices, counts: [usize; COUNTS], emptie
     let Weights { rows, heads, .. } = weights();
     // Reading each number back from memory is faster than taking it out of a vector register.
     let indices = std::hint::black_box(indices);
-    let mut sums = Sums::<L>(Zeroable::zeroed());
-    sums.add_patterns::<0>(rows, indices);
-    sums.add_patterns::<1>(rows, indices);
-    sums.add_patterns::<2>(rows, indices);
-    sums.add_patterns::<3>(rows, indices);
-    sums.add_patterns::<4>(rows, indices);
-    sums.add_patterns::<5>(rows, indices);
-    sums.add_patterns::<6>(rows, indices);
-    sums.add_patterns::<7>(rows, indices);
+    let mut sums = Sums::zeroed();
+    sums.add_patterns::<L, 0>(rows, indices);
+    sums.add_patterns::<L, 1>(rows, indices);
+    sums.add_patterns::<L, 2>(rows, indices);
+    sums.add_patterns::<L, 3>(rows, indices);
+    sums.add_patterns::<L, 4>(rows, indices);
+    sums.add_patterns::<L, 5>(rows, indices);
+    sums.add_patterns::<L, 6>(rows, indices);
+    sums.add_patterns::<L, 7>(rows, indices);
     for row in counts {
-        sums.add::<0>(&rows[row]);
+        sums.add::<L>(&rows[row]);
     }
     let active = sums.activations();
-    let mut total = Wide::zeroed();
-    for (half, total) in total.0.chunks_exact_mut(CHANNELS / 2).enumerate() {
-        let [falling, rising] = [&active[0][half].0, &active[1][half].0];
+    let mut total = [[0_u16; CHANNELS / 2]; 2];
+    for (total, Row([a, b, c, d])) in total.iter_mut().zip(&active) {
         for (lane, total) in total.iter_mut().enumerate() {
-            let (near, far) = (lane, lane + CHANNELS / 2);
-            *total = falling[near] + rising[near] + (falling[far] + rising[far]);
+            *total = a[lane] + c[lane] + (b[lane] + d[lane]);
         }
     }
-    // By diagonal, half of the channels, corner and pair.
-    let pairs: [[[[i32; 4]; 2]; 2]; 2] = bytemuck::must_cast(active);
+    // By half of the channels, corner and pair.
+    let pairs: [[[i32; 4]; 4]; 2] = bytemuck::must_cast(active);
     let total: [i32; CHANNELS / 2] = bytemuck::must_cast(total);
     let (pairs, total) = std::hint::black_box((&pairs, &total));
 
@@ -205,7 +206,7 @@ pub(super) fn score<L: Lanes>(indices: &Indices, counts: [usize; COUNTS], emptie
     let common = through::<L>(Hidden(head.biases), &head.all, |pair| total[pair]);
     let mut hidden = [0_i32; HIDDEN];
     for corner in 0..CORNER_SQUARES.len() {
-        let pair = |pair: usize| pairs[corner / 2][pair / 4][corner % 2][pair % 4];
+        let pair = |pair: usize| pairs[pair / 4][corner][pair % 4];
         let own = through::<L>(common, &head.own, pair);
         for (sum, own) in hidden.iter_mut().zip(own.0) {
             *sum = sum.wrapping_add(own.max(0));

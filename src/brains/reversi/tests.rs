@@ -168,16 +168,26 @@ proptest! {
     }
 
     #[test]
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     fn the_kernels_agree(seed: u64, empties in 1..64usize) {
-        let Some(fast) = Vector::detect() else { return Ok(()) };
         let discs = Discs::of(&strewn(seed, empties));
-        prop_assert_eq!(fast.moves(discs), Portable.moves(discs));
-        prop_assert_eq!(Node::new(discs).evaluate(fast), Node::new(discs).evaluate(Portable));
-        for square in set_bits(discs.empty()) {
-            prop_assert_eq!(fast.flips(discs, square), Portable.flips(discs, square));
-            prop_assert_eq!(fast.last_flip_count(discs.own, square), Portable.last_flip_count(discs.own, square));
+        with_fastest!(kernel => agrees(kernel, discs));
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernel) = avx2::Avx2::detect() {
+            agrees(kernel, discs);
         }
+    }
+}
+
+fn agrees(kernel: impl Kernel, discs: Discs) {
+    assert_eq!(kernel.moves(discs), Portable.moves(discs));
+    let node = Node::new(discs);
+    assert_eq!(node.evaluate(kernel), node.evaluate(Portable));
+    for square in set_bits(discs.empty()) {
+        assert_eq!(kernel.flips(discs, square), Portable.flips(discs, square));
+        assert_eq!(
+            kernel.last_flip_count(discs.own, square),
+            Portable.last_flip_count(discs.own, square)
+        );
     }
 }
 
