@@ -205,9 +205,9 @@ pub(super) fn score<L: Lanes>(indices: &Indices, counts: [usize; COUNTS], emptie
     let head = &heads[phase_of(empties)];
     let common = through::<L>(Hidden(head.biases), &head.all, |pair| total[pair]);
     let mut hidden = [0_i32; HIDDEN];
+    let pair_at = |corner: usize, pair: usize| pairs[pair / 4][corner][pair % 4];
     for corner in 0..CORNER_SQUARES.len() {
-        let pair = |pair: usize| pairs[pair / 4][corner][pair % 4];
-        let own = through::<L>(common, &head.own, pair);
+        let own = through::<L>(common, &head.own, |pair| pair_at(corner, pair));
         for (sum, own) in hidden.iter_mut().zip(own.0) {
             *sum = sum.wrapping_add(own.max(0));
         }
