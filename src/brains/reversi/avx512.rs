@@ -1,4 +1,4 @@
-//! The kernel for processors with AVX-512, which can count leading zeros in each lane.
+//! The kernel for processors with AVX-512, which can count bits and leading zeros in each lane.
 
 use std::arch::{is_x86_feature_detected as has, x86_64::*};
 
@@ -14,7 +14,8 @@ pub(super) struct Avx512(Avx2);
 
 impl Avx512 {
     pub fn detect() -> Option<Avx512> {
-        let is_there = has_avx512() && has!("avx512vl") && has!("avx512cd") && has!("avx512vnni");
+        let can_count = has!("avx512cd") && has!("avx512vpopcntdq");
+        let is_there = has_avx512() && can_count && has!("avx512vl") && has!("avx512vnni");
         Avx2::detect().filter(|_| is_there).map(Avx512)
     }
 }
@@ -24,7 +25,8 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512bw,avx512vl,avx512cd,avx512vnni,bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512bw,avx512vl,avx512cd,avx512vnni,avx512vpopcntdq")]
+        #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt")]
         fn with_features<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -35,7 +37,8 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn call<R>(self, work: impl FnOnce() -> R) -> R {
         #[inline(never)]
-        #[target_feature(enable = "avx512bw,avx512vl,avx512cd,avx512vnni,bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512bw,avx512vl,avx512cd,avx512vnni,avx512vpopcntdq")]
+        #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt")]
         fn with_features<R>(work: impl FnOnce() -> R) -> R {
             work()
         }

@@ -12,12 +12,7 @@ pub(super) const MAX_MARGIN: i32 = 64;
 pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
 pub(super) const NOT_COLUMN_A: u64 = 0xfefe_fefe_fefe_fefe;
 pub(super) const NOT_COLUMN_H: u64 = 0x7f7f_7f7f_7f7f_7f7f;
-const QUADRANTS: [u64; 4] = [
-    0x0f0f_0f0f,
-    0xf0f0_f0f0,
-    0x0f0f_0f0f << 32,
-    0xf0f0_f0f0 << 32,
-];
+pub(super) const BORDER: u64 = 0xff81_8181_8181_81ff;
 
 /// The discs of the side to move, and of its opponent. Colours make no difference to the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +47,15 @@ impl Discs {
         }
     }
 
+    /// The same, where `gained` has the disc placed and those turned.
+    #[inline(always)]
+    pub(super) fn after_gaining(self, gained: u64) -> Discs {
+        Discs {
+            own: self.other & !gained,
+            other: self.own | gained,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn passed(self) -> Discs {
         Discs {
@@ -71,14 +75,13 @@ impl Discs {
         folded_product(own ^ self.other, 0xd1b5_4a32_d192_ed03)
     }
 
-    /// The quadrants with an odd number of empty squares, where the mover can hope to move last.
+    /// The empty squares with no empty neighbour. Whoever fills one has the last move there.
     #[inline(always)]
-    pub(super) fn odd_quadrants(self) -> u64 {
-        let mut odd = 0;
-        for quadrant in QUADRANTS {
-            odd |= quadrant * u64::from((self.empty() & quadrant).count_ones() & 1);
-        }
-        odd
+    pub(super) fn lone(self) -> u64 {
+        let empty = self.empty();
+        let beside = (empty << 1 & NOT_COLUMN_A) | (empty >> 1 & NOT_COLUMN_H);
+        let row = empty | beside;
+        empty & !(beside | row << 8 | row >> 8)
     }
 
     /// The squares next to an empty corner, where a disc tends to give that corner away.
@@ -117,22 +120,20 @@ macro_rules! for_each_square {
 pub(super) use for_each_square;
 
 #[inline(always)]
-pub(super) fn quadrant_of(square: u8) -> u64 {
-    const OF: [u64; 64] = for_each_square!(at => QUADRANTS[at / 32 * 2 + at % 8 / 4]);
-    OF[usize::from(square & 63)]
-}
-
-#[inline(always)]
 pub(super) fn neighbours_of(square: u8) -> u64 {
     const OF: [u64; 64] = for_each_square!(at => spread(1 << at) ^ 1 << at);
     OF[usize::from(square & 63)]
 }
 
-/// Removes a square from `squares`, one of `preferred` if it can, without a branch.
+/// Removes a square from `squares`, without a branch. Each of `preferred` in turn narrows the
+/// choice, unless it would leave none.
 #[inline(always)]
-pub(super) fn take_square(squares: &mut u64, preferred: u64) -> u8 {
-    let best = *squares & preferred;
-    let square = std::hint::select_unpredictable(best != 0, best, *squares).trailing_zeros();
+pub(super) fn take_square(squares: &mut u64, preferred: &[u64]) -> u8 {
+    let mut best = *squares;
+    for preferred in preferred {
+        best = std::hint::select_unpredictable(best & preferred != 0, best & preferred, best);
+    }
+    let square = best.trailing_zeros();
     *squares ^= 1 << square;
     square as u8
 }

@@ -3,7 +3,7 @@
 //! Values here are margins in discs. One is proven unless it rests on a ProbCut.
 
 use super::{
-    discs::{DISC, Discs, MAX_MARGIN},
+    discs::{DISC, Discs, MAX_MARGIN, spread},
     entry::{Bound, EXACT, Knowledge, NO_MOVE, UNBOUNDED},
     evaluation::Node,
     kernel::Kernel,
@@ -20,16 +20,16 @@ use crate::{
 
 tunables! {
     /// With fewer empty squares than this, the evaluation is not used, nor is ProbCut.
-    first_evaluated_empties = 12;
-    /// From here, all the children are looked up in the table before any is searched.
-    first_lookup_empties = 13;
+    first_evaluated_empties = 13;
     /// From here, moves are ordered by a search, which is a ply deeper for each few more squares.
     first_searched_empties = 16;
     empties_a_ply = 3;
     /// A smaller tree is not worth handing to another thread.
     first_split_empties = 14;
-    /// What each reply that a move leaves costs it in the order, where [`DISC`] is one disc.
-    solve_reply_cost = 220;
+    /// What a move costs in the order, where [`DISC`] is one disc: for each reply that it leaves,
+    /// and for each empty square beside its mover's discs.
+    solve_reply_cost = 140;
+    solve_frontier_cost = 25;
     /// A node whose static score is this far under the bar is expected to fail.
     hopeless_by = 1200;
 }
@@ -128,8 +128,12 @@ impl<K: Kernel> Worker<'_, '_, K> {
             kernel: self.kernel,
             nodes: 0,
         };
-        let margin =
-            solver.solve_ordered(&mut self.caches.solved, discs, discs.odd_quadrants(), bar);
+        let margin = solver.solve_ordered(
+            &mut self.caches.solved,
+            discs,
+            self.kernel.moves(discs),
+            bar,
+        );
         self.meter.count(solver.nodes)?;
         Ok(Value::proven(margin))
     }
@@ -193,14 +197,17 @@ impl<K: Kernel> Worker<'_, '_, K> {
             value: Value::proven(NO_MARGIN),
             square: NO_MOVE,
         };
+        let are_children_stored = empties > first_evaluated_empties();
         let mut candidates = Candidates::new();
         for square in set_bits(moves) {
             let candidate = Candidate::new(self.kernel, discs, square);
-            self.table
-                .prefetch(discs.after(square, candidate.flips).key());
+            if are_children_stored {
+                self.table
+                    .prefetch(discs.after(square, candidate.flips).key());
+            }
             candidates.push(candidate);
         }
-        if empties >= first_lookup_empties() {
+        if are_children_stored {
             self.settle_known_moves(discs, &mut candidates, bar, &mut best);
         }
         let mut has_searched = false;
@@ -283,8 +290,13 @@ impl<K: Kernel> Worker<'_, '_, K> {
                 0 => self.score_after(node, square, flips),
                 _ => self.search_for_order(&node.after(square, flips), lookahead, bar * DISC)?,
             };
-            candidate.cost =
-                score + solve_reply_cost() * freedom(self.kernel, node.discs.after(square, flips));
+            // Among moves that are likely to do, a small tree matters more than a large lead.
+            let lead = -score - bar * DISC;
+            let child = node.discs.after(square, flips);
+            let frontier = spread(child.other) & child.empty();
+            candidate.cost = solve_reply_cost() * freedom(self.kernel, child)
+                + solve_frontier_cost() * frontier.count_ones() as i32
+                - lead.min(lead / 2);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@
 //! returns a lower bound if so, and an upper bound if not.
 
 use super::{
-    discs::{Discs, MAX_MARGIN, neighbours_of, quadrant_of, take_square},
+    discs::{Discs, MAX_MARGIN, neighbours_of, take_square},
     kernel::Kernel,
     stability::ceiling_under,
 };
@@ -18,19 +18,19 @@ pub(super) struct LastSquares<K> {
 }
 
 impl<K: Kernel> LastSquares<K> {
-    /// Solves a position with `empties` empty squares, and `odd` as its odd quadrants.
+    /// Solves a position with these `moves` and four or more empty squares.
     #[inline(always)]
-    pub fn solve(&mut self, discs: Discs, empties: i32, odd: u64, bar: i32) -> i32 {
+    pub fn solve(&mut self, discs: Discs, moves: u64, empties: i32, bar: i32) -> i32 {
         let Discs { own, other } = discs;
         if empties == 4 {
             self.kernel.enter(
                 #[inline(always)]
-                move || self.several::<true>(Discs { own, other }, 4, odd, bar),
+                move || self.several::<true>(Discs { own, other }, moves, 4, bar),
             )
         } else {
             self.kernel.enter(
                 #[inline(always)]
-                move || self.several::<false>(Discs { own, other }, empties, odd, bar),
+                move || self.several::<false>(Discs { own, other }, moves, empties, bar),
             )
         }
     }
@@ -39,38 +39,37 @@ impl<K: Kernel> LastSquares<K> {
     fn several<const IS_FOUR: bool>(
         &mut self,
         discs: Discs,
+        mut moves: u64,
         empties: i32,
-        odd: u64,
         bar: i32,
     ) -> i32 {
         self.nodes += 1;
         if let Some(ceiling) = ceiling_under(discs, empties, bar) {
             return ceiling;
         }
-        let mut moves = self.kernel.moves(discs);
         if moves == 0 {
             return match self.kernel.moves(discs.passed()) {
                 0 => discs.final_margin(),
-                _ => -self.solve(discs.passed(), empties, odd, -bar),
+                replies => -self.solve(discs.passed(), replies, empties, -bar),
             };
         }
+        let preferred = [discs.lone(), if IS_FOUR { !0 } else { !discs.risky() }];
         let mut best = NO_MARGIN;
         while moves != 0 && best < bar {
-            let square = take_square(&mut moves, odd);
+            let square = take_square(&mut moves, &preferred);
             let child = discs.after(square, self.kernel.flips(discs, square));
-            let odd = odd ^ quadrant_of(square);
             best = best.max(-match IS_FOUR {
-                true => self.three(child, odd, -bar),
-                false => self.solve(child, empties - 1, odd, -bar),
+                true => self.three(child, -bar),
+                false => self.solve(child, self.kernel.moves(child), empties - 1, -bar),
             });
         }
         best
     }
 
     #[inline(always)]
-    fn three(&mut self, mut discs: Discs, odd: u64, mut bar: i32) -> i32 {
+    fn three(&mut self, mut discs: Discs, mut bar: i32) -> i32 {
         let mut empty = discs.empty();
-        let a = take_square(&mut empty, odd);
+        let a = take_square(&mut empty, &[discs.lone()]);
         let (b, c) = (
             empty.trailing_zeros() as u8,
             63 ^ empty.leading_zeros() as u8,

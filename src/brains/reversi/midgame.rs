@@ -115,7 +115,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let safe = !node.discs.risky();
         let (mut best, mut nodes) = (-UNBOUNDED, 0);
         while moves != 0 && best < window.beta.max(1 - UNBOUNDED) {
-            let square = take_square(&mut moves, safe);
+            let square = take_square(&mut moves, &[safe]);
             let flips = self.kernel.flips(node.discs, square);
             best = best.max(-self.score_after(node, square, flips));
             nodes += 1;

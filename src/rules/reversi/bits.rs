@@ -38,9 +38,15 @@ pub(crate) fn placements(own: u64, other: u64) -> u64 {
 /// The discs that `own` turns by placing on an empty square.
 #[inline(always)]
 pub(crate) fn flips(own: u64, other: u64, square: u8) -> u64 {
+    flips_from(own, other, 1 << square)
+}
+
+/// The same for a square given as its bit. No bit turns nothing.
+#[inline(always)]
+pub(crate) fn flips_from(own: u64, other: u64, placed: u64) -> u64 {
     let mut turned = 0;
     for (shift, inner) in AXES {
-        let (up, down) = runs(1 << square, other & inner, shift);
+        let (up, down) = runs(placed, other & inner, shift);
         turned |= if (up << shift) & own != 0 { up } else { 0 };
         turned |= if (down >> shift) & own != 0 { down } else { 0 };
     }
