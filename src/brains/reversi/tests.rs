@@ -6,6 +6,8 @@ use proptest::prelude::*;
 
 use super::{
     entry::{Bound, EXACT},
+    last_squares::LastSquares,
+    near_end::Solved,
     stability::stable_discs,
     *,
 };
@@ -178,7 +180,20 @@ proptest! {
     }
 }
 
+/// A bound on the margin, and the nodes that it took.
+fn solved_near_end(kernel: impl Kernel, discs: Discs) -> (i32, u64) {
+    let mut solver = LastSquares { kernel, nodes: 0 };
+    let margin = solver.solve_ordered(&mut Solved::default(), discs, kernel.moves(discs), 1);
+    (margin, solver.nodes)
+}
+
 fn agrees(kernel: impl Kernel, discs: Discs) {
+    if (4..=12).contains(&discs.empties()) {
+        assert_eq!(
+            solved_near_end(kernel, discs),
+            solved_near_end(Portable, discs)
+        );
+    }
     assert_eq!(kernel.moves(discs), Portable.moves(discs));
     let node = Node::new(discs);
     assert_eq!(node.evaluate(kernel), node.evaluate(Portable));
