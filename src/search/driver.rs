@@ -166,7 +166,7 @@ impl<B: Brain> Team<B> {
         self.brains.resize_with(threads, || None);
         let (first, helpers) = self.brains.split_at_mut(1);
         let brain = &mut **first[0].get_or_insert_default();
-        brain.begin(history, &mut actions, &control);
+        brain.begin(&self.common, history, &mut actions, &control);
         let root = Root {
             edition: Edition::default(),
             moves: root_moves::<B>(board, &actions, request.noise::<B>(), &mut random),
@@ -215,7 +215,12 @@ fn run<B: Brain>(
         meter.thread = thread;
         if meter.poll().is_ok() {
             let brain = &mut **slot.get_or_insert_default();
-            brain.begin(task.history, &mut task.actions.to_vec(), control);
+            brain.begin(
+                task.common,
+                task.history,
+                &mut task.actions.to_vec(),
+                control,
+            );
             let found = Deepening::new(brain, task, root.clone(), meter).help();
             let mut left_over = left_over.lock().unwrap_or_else(PoisonError::into_inner);
             left_over.push(found);

@@ -45,7 +45,12 @@ impl<B: Brain> Leader<'_, B> {
             played_out.retain(|it| it.moves[0] != root.action);
             played_out.push(PlayedOut { score, moves });
         }
-        (search.brain).begin(task.history, &mut task.actions.to_vec(), control);
+        (search.brain).begin(
+            task.common,
+            task.history,
+            &mut task.actions.to_vec(),
+            control,
+        );
         Ok(())
     }
 

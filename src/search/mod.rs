@@ -119,11 +119,12 @@ pub(crate) trait Brain: Default + Send + 'static {
     fn pacing() -> Pacing;
 
     /// Readies what the brains share, before any of them begins.
-    fn prepare(_common: &mut Self::Common, _control: &Control) {}
+    fn prepare(common: &mut Self::Common, control: &Control);
 
     /// Sets up the root, which is not over, and sorts its moves best first.
     fn begin(
         &mut self,
+        common: &Self::Common,
         history: &History<Self::Game>,
         moves: &mut [ActionOf<Self>],
         control: &Control,

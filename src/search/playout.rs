@@ -77,7 +77,8 @@ impl<B: Brain> Playout<'_, '_, B> {
     }
 
     fn begin(&mut self, moves: &mut [ActionOf<B>], hint: Option<ActionOf<B>>) {
-        self.brain.begin(&self.history, moves, self.meter.control);
+        self.brain
+            .begin(self.common, &self.history, moves, self.meter.control);
         moves.sort_by_key(|&it| Some(it) != hint);
     }
 

@@ -66,7 +66,7 @@ pub(crate) fn evaluate(board: &Board) -> i32 {
 
 /// Mill games transpose so much that most positions are evaluated again and again.
 #[inline(always)]
-pub(super) fn cached(scores: &mut ScoreCache, board: &Board) -> i32 {
+pub(super) fn cached(scores: &ScoreCache, board: &Board) -> i32 {
     scores.get(
         board.key(),
         #[inline(always)]

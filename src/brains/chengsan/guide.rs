@@ -102,7 +102,7 @@ impl Guide for ProofGuide {
     ) -> Result<(), Stopped> {
         let (left, score) = (
             i32::from(board.placements_left()),
-            cached(&mut self.scores, board),
+            cached(&self.scores, board),
         );
         let is_open = score.abs() < guide_clear_lead();
         let is_early = left >= guide_always_searches_from();
@@ -112,7 +112,7 @@ impl Guide for ProofGuide {
         let (policy, mut ranked) = (Policy::of(board), ArrayVec::<i32, MOST_MOVES>::new());
         for &action in &*actions {
             let rank = if is_open && left >= guide_evaluates_from() {
-                let scores = &mut self.scores;
+                let scores = &self.scores;
                 Horizon { scores, meter }.search_after(board, action, 1, Window::FULL)?
             } else {
                 policy.logit(action)
@@ -131,7 +131,7 @@ impl Guide for ProofGuide {
     }
 
     fn goals(&mut self, board: &Board) -> [Verdict; 2] {
-        let first = if cached(&mut self.scores, board) > 0 {
+        let first = if cached(&self.scores, board) > 0 {
             Verdict::Win
         } else {
             Verdict::Draw

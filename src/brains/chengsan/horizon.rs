@@ -48,7 +48,7 @@ fn likeliest_capture(board: &Board, to: u8) -> Option<Action> {
 }
 
 pub(super) struct Horizon<'a, 'b> {
-    pub scores: &'a mut ScoreCache,
+    pub scores: &'a ScoreCache,
     pub meter: &'a mut Meter<'b>,
 }
 

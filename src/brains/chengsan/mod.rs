@@ -15,6 +15,7 @@ pub(crate) use oracle::{BOOK, MillOracle};
 use tree::ChengsanTree;
 
 use crate::{
+    brains::cache::ScoreCache,
     rules::{
         Game, History,
         chengsan::{Action, Board, geometry::mill_points},
@@ -34,7 +35,7 @@ pub(crate) struct ChengsanBrain {
 
 impl Brain for ChengsanBrain {
     type Game = Board;
-    type Common = ();
+    type Common = ScoreCache;
 
     const ASPIRATION: i32 = 20;
     const NEAR_EQUAL: i32 = 16;
@@ -82,9 +83,20 @@ impl Brain for ChengsanBrain {
         }
     }
 
-    fn begin(&mut self, history: &History<Board>, moves: &mut [Action], _: &Control) {
+    fn prepare(scores: &mut ScoreCache, control: &Control) {
+        scores.fit(control.threads);
+    }
+
+    fn begin(
+        &mut self,
+        scores: &ScoreCache,
+        history: &History<Board>,
+        moves: &mut [Action],
+        control: &Control,
+    ) {
         let tree = &mut self.search.tree;
         tree.set_root(history);
+        tree.scores.join(scores, control.threads);
         let mut listed = tree.picker.generate(history.board(), 0, None);
         let order: Vec<Action> =
             std::iter::from_fn(|| tree.picker.next(&mut listed, history.board(), 0)).collect();
@@ -93,7 +105,7 @@ impl Brain for ChengsanBrain {
 
     fn search_move(
         &mut self,
-        (): &(),
+        _: &ScoreCache,
         action: Action,
         rank: usize,
         iteration: Iteration,

@@ -50,7 +50,7 @@ pub(crate) struct ChengsanTree {
     /// table's key, since a win that was proven earlier may now run into a third repetition.
     repeated: u64,
     pub(super) picker: Picker,
-    scores: ScoreCache,
+    pub(super) scores: ScoreCache,
 }
 
 impl Frame {
@@ -183,13 +183,13 @@ impl Tree for ChengsanTree {
 
     #[inline(always)]
     fn evaluate(&mut self) -> i32 {
-        cached(&mut self.scores, &self.frames[self.ply].board)
+        cached(&self.scores, &self.frames[self.ply].board)
     }
 
     #[inline(always)]
     fn quiesce(&mut self, node: &Node, meter: &mut Meter) -> Result<Value, Stopped> {
         let score = Horizon {
-            scores: &mut self.scores,
+            scores: &self.scores,
             meter,
         }
         .search(&self.frames[self.ply].board, node.ply, node.window)?;

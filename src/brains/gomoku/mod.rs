@@ -21,7 +21,7 @@ mod weighing;
 use std::cmp::Reverse;
 
 pub(crate) use field::Field;
-use network::{Network, RankedList};
+use network::{Answers, Network, RankedList};
 use pattern::Threat;
 use picker::Standing;
 use solver::{Proofs, Solver};
@@ -70,6 +70,12 @@ pub(super) const ALL_TUNABLES: &[&[&str]] = &[
 ];
 
 #[derive(Default)]
+pub(crate) struct Common {
+    proofs: Proofs,
+    answers: Answers,
+}
+
+#[derive(Default)]
 pub(crate) struct GomokuBrain {
     search: Pvs<GomokuTree>,
     solver: Solver,
@@ -77,7 +83,7 @@ pub(crate) struct GomokuBrain {
 
 impl Brain for GomokuBrain {
     type Game = Board;
-    type Common = Proofs;
+    type Common = Common;
 
     const ASPIRATION: i32 = 30;
     const NEAR_EQUAL: i32 = 20;
@@ -119,12 +125,22 @@ impl Brain for GomokuBrain {
         }
     }
 
-    fn prepare(proofs: &mut Proofs, control: &Control) {
-        proofs.begin_search(control);
+    fn prepare(common: &mut Common, control: &Control) {
+        common.proofs.begin_search(control);
+        common.answers.fit(control.threads);
     }
 
-    fn begin(&mut self, history: &History<Board>, moves: &mut [Square], _: &Control) {
+    fn begin(
+        &mut self,
+        common: &Common,
+        history: &History<Board>,
+        moves: &mut [Square],
+        control: &Control,
+    ) {
         let tree = &mut self.search.tree;
+        tree.evaluator
+            .answers
+            .join(&common.answers, control.threads);
         tree.set_root(Field::new(history.board()));
         self.solver = Solver::default();
         let (danger, mut candidates) = (tree.field.danger(), RankedList::new());
@@ -164,7 +180,7 @@ impl Brain for GomokuBrain {
 
     fn search_move(
         &mut self,
-        _: &Proofs,
+        _: &Common,
         square: Square,
         rank: usize,
         iteration: Iteration,
@@ -187,7 +203,7 @@ impl Brain for GomokuBrain {
 
     fn prove(
         &mut self,
-        proofs: &Proofs,
+        Common { proofs, .. }: &Common,
         moves: &[Square],
         score: i32,
         searched: u64,

@@ -265,7 +265,14 @@ impl<K: Kernel> Worker<'_, '_, K> {
         candidates: &mut Candidates,
     ) -> Result<(), Stopped> {
         let risky = node.discs.risky();
-        for square in set_bits(moves) {
+        // Two threads at one node start from opposite ends, and so score half of the moves each.
+        let turn = 63 * (self.meter.thread % 2) as u8;
+        let moves = if turn == 0 {
+            moves
+        } else {
+            moves.reverse_bits()
+        };
+        for square in set_bits(moves).map(|it| it ^ turn) {
             let mut candidate = Candidate::new(self.kernel, node.discs, square);
             let replies = freedom(self.kernel, node.discs.after(square, candidate.flips));
             if depth < first_evaluated_depth() {
@@ -284,6 +291,10 @@ impl<K: Kernel> Worker<'_, '_, K> {
                 candidate.cost += midgame_reply_cost() * replies;
             }
             candidates.push(candidate);
+        }
+        // Ties must fall alike on all threads.
+        if turn != 0 {
+            candidates.reverse();
         }
         Ok(())
     }

@@ -37,6 +37,7 @@ use self::{
     worker::{Caches, Worker},
 };
 use crate::{
+    brains::cache::ScoreCache,
     rules::{
         Game, History,
         reversi::{Board, Square},
@@ -51,6 +52,12 @@ pub(super) const ALL_TUNABLES: &[&[&str]] = &[
     probcut::TUNABLES,
     schedule::TUNABLES,
 ];
+
+#[derive(Default)]
+pub(crate) struct Common {
+    crew: Crew,
+    scores: ScoreCache,
+}
 
 pub(crate) struct ReversiBrain {
     root: Board,
@@ -110,7 +117,7 @@ fn search_child(
 
 impl Brain for ReversiBrain {
     type Game = Board;
-    type Common = Crew;
+    type Common = Common;
 
     const ASPIRATION: i32 = 3 * DISC / 2;
     const NEAR_EQUAL: i32 = DISC / 3;
@@ -138,12 +145,20 @@ impl Brain for ReversiBrain {
         schedule::pacing()
     }
 
-    fn prepare(crew: &mut Crew, control: &Control) {
-        crew.resize(control.threads);
+    fn prepare(common: &mut Common, control: &Control) {
+        common.crew.resize(control.threads);
+        common.scores.fit(control.threads);
     }
 
-    fn begin(&mut self, history: &History<Board>, moves: &mut [Square], control: &Control) {
+    fn begin(
+        &mut self,
+        common: &Common,
+        history: &History<Board>,
+        moves: &mut [Square],
+        control: &Control,
+    ) {
         self.root = *history.board();
+        self.caches.scores.join(&common.scores, control.threads);
         let known = control
             .table
             .probe::<Knowledge>(Discs::of(&self.root).key());
@@ -161,7 +176,7 @@ impl Brain for ReversiBrain {
 
     fn search_move(
         &mut self,
-        crew: &Crew,
+        Common { crew, .. }: &Common,
         action: Square,
         _rank: usize,
         iteration: Iteration,
@@ -179,7 +194,7 @@ impl Brain for ReversiBrain {
         ))?)
     }
 
-    fn assist(&mut self, crew: &Crew, meter: &mut Meter) -> Result<(), Stopped> {
+    fn assist(&mut self, Common { crew, .. }: &Common, meter: &mut Meter) -> Result<(), Stopped> {
         with_fastest!(kernel => Worker::new(kernel, crew, &mut self.caches, meter, MIDGAME).assist())
     }
 

@@ -27,6 +27,9 @@ tunables! {
 
 /// With fewer empty squares, the exact solve is too quick to gain from a selective one.
 const FIRST_SELECTIVE_EMPTIES: i32 = 16;
+/// From here, a pass of several threads is two plies deeper than the last. One ply adds too little
+/// new work to share, and they would spend most of the pass on the same nodes.
+const FIRST_STRIDE_DEPTH: u32 = 6;
 
 pub(super) fn next_pass(
     last: Option<Iteration>,
@@ -36,8 +39,8 @@ pub(super) fn next_pass(
     let Iteration {
         depth, stage: care, ..
     } = last.unwrap_or_default();
-    let deeper = Iteration {
-        depth: depth + 1,
+    let deeper = |plies: u32| Iteration {
+        depth: depth + plies,
         stage: MIDGAME,
         splits: false,
     };
@@ -54,15 +57,18 @@ pub(super) fn next_pass(
         return Some(if control.exact || depth as i32 >= 2 * empties {
             solve(EXACT)
         } else {
-            deeper
+            deeper(1)
         });
     }
     let (short, step) = match control.exact && control.budget.deadline().is_none() {
         true => (plies_short_for_proof(), care_step_for_proof() as Care),
         false => (plies_short(), 1),
     };
+    let plies_left = empties - short - depth as i32;
+    let strides = control.threads > 1 && depth >= FIRST_STRIDE_DEPTH;
     Some(match care {
-        MIDGAME if depth == 0 || (depth as i32) < empties - short => deeper,
+        MIDGAME if strides && plies_left > 1 => deeper(2),
+        MIDGAME if depth == 0 || plies_left > 0 => deeper(1),
         _ if empties < FIRST_SELECTIVE_EMPTIES => solve(EXACT),
         _ => solve(EXACT.min(care + step)),
     })

@@ -24,9 +24,9 @@ use super::{
 };
 use crate::search::Stopped;
 
-/// A thread that has looked for work this often in vain sleeps between its looks. It does not
-/// yield before that, since on a busy machine it would not be back for milliseconds.
-const EAGER_LOOKS: u32 = 1000;
+/// A thread that has looked for work this often in vain, which takes about a millisecond, sleeps
+/// between its looks. Most waits are shorter, and after a nap or a yield it would be back late.
+const EAGER_LOOKS: u32 = 16_000;
 const NAP: Duration = Duration::from_micros(100);
 
 /// A desk for each thread.

@@ -1,6 +1,6 @@
 //! Discs that can never be turned, which cap the margin that their opponent can reach.
 
-use super::discs::{Discs, MAX_MARGIN, NOT_COLUMN_A, NOT_COLUMN_H};
+use super::discs::{BORDER, Discs, MAX_MARGIN, NOT_COLUMN_A, NOT_COLUMN_H};
 
 const SIDE_COLUMNS: u64 = !(NOT_COLUMN_A & NOT_COLUMN_H);
 const END_ROWS: u64 = 0xff00_0000_0000_00ff;
@@ -28,8 +28,8 @@ fn open_lines(empty: u64, shift: u32, mut up: u64, mut down: u64) -> u64 {
 pub(super) fn stable_discs(discs: u64, empty: u64) -> u64 {
     let across = !open_lines(empty, 1, NOT_COLUMN_A, NOT_COLUMN_H) | SIDE_COLUMNS;
     let down = !open_lines(empty, 8, !0, !0) | END_ROWS;
-    let rising = !open_lines(empty, 7, NOT_COLUMN_H, NOT_COLUMN_A) | SIDE_COLUMNS | END_ROWS;
-    let falling = !open_lines(empty, 9, NOT_COLUMN_A, NOT_COLUMN_H) | SIDE_COLUMNS | END_ROWS;
+    let rising = !open_lines(empty, 7, NOT_COLUMN_H, NOT_COLUMN_A) | BORDER;
+    let falling = !open_lines(empty, 9, NOT_COLUMN_A, NOT_COLUMN_H) | BORDER;
     let mut stable = discs & across & down & rising & falling;
     loop {
         // A shift that wraps around lands on the border, which is safe on that axis anyway.

@@ -15,10 +15,10 @@ use crate::{
     search::{Meter, Table},
 };
 
-/// What a thread keeps to itself.
+/// What a thread remembers outside the table.
 #[derive(Default)]
 pub(super) struct Caches {
-    scores: ScoreCache,
+    pub scores: ScoreCache,
     pub solved: Solved,
 }
 

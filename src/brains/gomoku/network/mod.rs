@@ -16,7 +16,11 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Danger, Field, squares::MOST_SQUARES};
 use crate::{
-    brains::{lanes, ordering::bring_best_forward},
+    brains::{
+        cache::{LineCache, ScoreCache},
+        lanes,
+        ordering::bring_best_forward,
+    },
     rules::gomoku::Square,
 };
 use heads::{Look, View};
@@ -27,8 +31,6 @@ pub(crate) const PROMISE_SCALE: f32 = 128.0;
 const LARGEST_PROMISE: i32 = 12_000;
 /// Few nodes try more moves than this, and they fill a cache line with their key.
 pub(super) const FAVOURITES: usize = 14;
-const CACHED_SCORES: usize = 1 << 16;
-const CACHED_FAVOURITES: usize = 1 << 12;
 
 /// A move's promise in the high half and its square in the low, so that the best is the largest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
@@ -73,32 +75,45 @@ impl Network {
         let view = &mut self.views[field.turn().index()];
         lanes::run(Look { view, field, moves })
     }
-}
 
-/// A position's most promising moves, best first. Those that it lacks are zeros.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(align(64))]
-struct Favourites {
-    key: u64,
-    moves: [Ranked; FAVOURITES],
-}
-
-/// The network with its recent answers, since each pass of a search repeats most of the last.
-pub(super) struct Evaluator {
-    network: Network,
-    /// Sixteen bits of the key, above the score.
-    scores: Box<[u32; CACHED_SCORES]>,
-    favourites: Box<[Favourites; CACHED_FAVOURITES]>,
-}
-
-impl Default for Evaluator {
-    fn default() -> Evaluator {
-        Evaluator {
-            network: Network::default(),
-            scores: bytemuck::zeroed_box(),
-            favourites: bytemuck::zeroed_box(),
+    #[inline(always)]
+    fn candidates(&mut self, field: &mut Field, danger: &Danger, moves: &mut RankedList) {
+        moves.clear();
+        field.for_each_candidate(
+            danger,
+            #[inline(always)]
+            |square| moves.push(Ranked::new(square, 0)),
+        );
+        if moves.len() > 1 {
+            self.look(field, moves);
         }
     }
+}
+
+#[derive(Default)]
+pub(super) struct Answers {
+    scores: ScoreCache,
+    /// A position's most promising moves, best first. Those that it lacks are zeros.
+    favourites: LineCache,
+}
+
+impl Answers {
+    pub fn fit(&mut self, threads: usize) {
+        self.scores.fit(threads);
+        self.favourites.fit(threads);
+    }
+
+    pub fn join(&mut self, team: &Answers, threads: usize) {
+        self.scores.join(&team.scores, threads);
+        self.favourites.join(&team.favourites, threads);
+    }
+}
+
+/// The network with its recent answers.
+#[derive(Default)]
+pub(super) struct Evaluator {
+    network: Network,
+    pub answers: Answers,
 }
 
 impl Evaluator {
@@ -111,27 +126,17 @@ impl Evaluator {
 
     #[inline(always)]
     pub fn evaluate(&mut self, field: &mut Field) -> i32 {
-        // The lowest bit tells a used slot from an empty one.
-        let check = (field.key() >> 48) as u32 | 1;
-        let slot = &mut self.scores[field.key() as usize % CACHED_SCORES];
-        if *slot >> 16 != check {
-            *slot = check << 16 | u32::from(self.network.look(field, &mut []) as u16);
-        }
-        i32::from(*slot as i16)
+        self.answers.scores.get(
+            field.key(),
+            #[inline(always)]
+            || self.network.look(field, &mut []),
+        )
     }
 
     /// All the moves worth a look, legal or not, in no order.
     #[inline(always)]
     pub fn candidates(&mut self, field: &mut Field, danger: &Danger, moves: &mut RankedList) {
-        moves.clear();
-        field.for_each_candidate(
-            danger,
-            #[inline(always)]
-            |square| moves.push(Ranked::new(square, 0)),
-        );
-        if moves.len() > 1 {
-            self.network.look(field, moves);
-        }
+        self.network.candidates(field, danger, moves);
     }
 
     /// The best [`FAVOURITES`] of the candidates, best first.
@@ -141,23 +146,21 @@ impl Evaluator {
             return self.candidates(field, danger, moves);
         }
         let key = field.key() ^ u64::from(*danger == Danger::None);
-        let slot = key as usize % CACHED_FAVOURITES;
-        if self.favourites[slot].key == key {
-            moves.clear();
-            return moves.extend(
-                self.favourites[slot]
-                    .moves
-                    .into_iter()
-                    .take_while(|it| it.0 != 0),
-            );
-        }
-        self.candidates(field, danger, moves);
-        let mut best = [Ranked(0); FAVOURITES];
-        for rank in 0..moves.len().min(FAVOURITES) {
-            best[rank] = Ranked::select(&mut moves[rank..]);
-        }
-        moves.truncate(FAVOURITES);
-        self.favourites[slot] = Favourites { key, moves: best };
+        let best = self.answers.favourites.get(
+            key,
+            #[inline(always)]
+            || {
+                self.network.candidates(field, danger, moves);
+                let mut best = [Ranked(0); FAVOURITES];
+                for rank in 0..moves.len().min(FAVOURITES) {
+                    best[rank] = Ranked::select(&mut moves[rank..]);
+                }
+                bytemuck::must_cast(best)
+            },
+        );
+        let best: [Ranked; FAVOURITES] = bytemuck::must_cast(best);
+        moves.clear();
+        moves.extend(best.into_iter().take_while(|it| it.0 != 0));
     }
 }
 
