@@ -9,7 +9,7 @@ use super::{
     root::{RootMove, RootSearch},
     win_at,
 };
-use crate::rules::History;
+use crate::rules::{History, Move};
 
 /// What the threads of one search work on together.
 pub(super) struct Task<'a, B: Brain> {
@@ -22,6 +22,8 @@ pub(super) struct Task<'a, B: Brain> {
     /// How many of the best moves get a score.
     pub lines: usize,
     pub max_depth: u32,
+    /// The move that the last search expected here.
+    pub foreseen: Option<Move>,
 }
 
 pub(super) struct Deepening<'a, B: Brain> {

@@ -108,6 +108,8 @@ impl Request<'_> {
 pub(crate) struct Team<B: Brain> {
     common: B::Common,
     brains: Vec<Option<Box<B>>>,
+    /// The game as the last search saw it: the moves played, and then its best line.
+    expected: Vec<Move>,
 }
 
 impl<B: Brain> Team<B> {
@@ -172,6 +174,8 @@ impl<B: Brain> Team<B> {
             moves: root_moves::<B>(board, &actions, request.noise::<B>(), &mut random),
         };
         let depths = limits.depth.into_iter().chain(handicap.map(|it| it.depth));
+        let played: Vec<Move> = history.played().map(|(_, it)| it.into()).collect();
+        let to_come = self.expected.strip_prefix(&played[..]);
         let task = Task {
             history,
             actions: &actions,
@@ -179,8 +183,11 @@ impl<B: Brain> Team<B> {
             bulletin: (threads > 1).then(|| Bulletin::new(root.clone())),
             lines: style.multi_pv,
             max_depth: depths.min().unwrap_or(MAX_DEPTH).max(1),
+            foreseen: to_come.and_then(|it| it.first().copied()),
         };
-        run(brain, helpers, &task, root, &control, oracle)
+        let best = run(brain, helpers, &task, root, &control, oracle);
+        self.expected = [&played[..], &best.moves].concat();
+        best
     }
 }
 

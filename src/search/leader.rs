@@ -29,9 +29,9 @@ pub(super) struct Leader<'a, B: Brain> {
 impl<'a, B: Brain> Leader<'a, B> {
     pub fn new(search: Deepening<'a, B>) -> Self {
         Leader {
+            pace: Pace::new(search.task.foreseen),
             search,
             played_out: Vec::new(),
-            pace: Pace::default(),
             proven_passes: 0,
         }
     }

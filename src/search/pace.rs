@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::root::RootMove;
+use crate::rules::Move;
 
 /// What each sign of doubt adds to the logarithm of a move's time, in hundredths.
 pub(crate) struct Pacing {
@@ -11,6 +12,8 @@ pub(crate) struct Pacing {
     pub rivals: i32,
     /// For each change of the best move, the more the later it came.
     pub changes: i32,
+    /// For a best move that the last search did not foresee, and so has done no work on.
+    pub surprise: i32,
     /// For each 100 points that the score has fallen.
     pub fall: i32,
     /// Taken off for each 100 points that the score is from level, since less is then at stake.
@@ -28,15 +31,20 @@ struct Pass<A> {
     score: i32,
 }
 
-pub(super) struct Pace<A>(Vec<Pass<A>>);
-
-impl<A> Default for Pace<A> {
-    fn default() -> Self {
-        Pace(Vec::new())
-    }
+pub(super) struct Pace<A> {
+    /// What the last search's line has in this position, if the game has followed it.
+    foreseen: Option<Move>,
+    passes: Vec<Pass<A>>,
 }
 
-impl<A: Copy + Eq + std::fmt::Debug> Pace<A> {
+impl<A: Copy + Eq + Into<Move>> Pace<A> {
+    pub fn new(foreseen: Option<Move>) -> Self {
+        Pace {
+            foreseen,
+            passes: Vec::new(),
+        }
+    }
+
     /// Notes a pass, and gives the part of the target after which no other should begin.
     pub fn part_of_target(
         &mut self,
@@ -46,24 +54,24 @@ impl<A: Copy + Eq + std::fmt::Debug> Pace<A> {
     ) -> f64 {
         let (best, score) = (moves[0].action, moves[0].value.score);
         let elapsed = elapsed.as_secs_f64().max(1e-6);
-        self.0.push(Pass {
+        self.passes.push(Pass {
             elapsed,
             best,
             score,
         });
         let nodes: u64 = moves.iter().map(|it| it.nodes).sum();
         let rivals = 1.0 - moves[0].nodes as f64 / nodes.max(1) as f64;
-        let changes = self.0.windows(2).filter(|it| it[0].best != it[1].best);
+        let changes = self.passes.windows(2).filter(|it| it[0].best != it[1].best);
         let changes: f64 = changes.map(|it| it[1].elapsed / elapsed).sum();
-        let earlier = self.0.iter().rfind(|it| it.elapsed < elapsed / 3.0);
+        let earlier = self.passes.iter().rfind(|it| it.elapsed < elapsed / 3.0);
         let fall = earlier.map_or(0, |it| (it.score - score).clamp(0, LARGEST_FALL));
-        log::debug!(
-            "pass {nodes} {best:?} {score} rivals {rivals:.3} changes {changes:.3} fall {fall}"
-        );
+        let surprise = self.foreseen != Some(best.into());
+        log::debug!("rivals {rivals:.3} changes {changes:.3} surprise {surprise} fall {fall}");
         let terms = [
             (pacing.base, 1.0),
             (pacing.rivals, rivals),
             (pacing.changes, changes.min(MOST_CHANGES)),
+            (pacing.surprise, f64::from(surprise)),
             (pacing.fall, f64::from(fall) / 100.0),
             (
                 -pacing.lead,
@@ -72,5 +80,50 @@ impl<A: Copy + Eq + std::fmt::Debug> Pace<A> {
         ];
         let hundredths = terms.map(|(weight, sign)| f64::from(weight) * sign);
         (hundredths.iter().sum::<f64>() / 100.0).exp()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Value;
+
+    const PACING: Pacing = Pacing {
+        base: -50,
+        rivals: 100,
+        changes: 30,
+        surprise: 70,
+        fall: 20,
+        lead: 10,
+    };
+
+    /// The hundredths after passes of (milliseconds, best move, score), with a quarter of the
+    /// nodes spent on a rival.
+    fn hundredths(foreseen: Option<Move>, passes: &[(u64, Move, i32)]) -> i32 {
+        let mut pace = Pace::new(foreseen);
+        let mut part = 0.0;
+        for &(elapsed, best, score) in passes {
+            let moves = [300, 100].map(|nodes| RootMove {
+                nodes,
+                value: Value::estimate(score),
+                ..RootMove::new(best)
+            });
+            part = pace.part_of_target(&moves, Duration::from_millis(elapsed), &PACING);
+        }
+        (part.ln() * 100.0).round() as i32
+    }
+
+    #[test]
+    fn each_sign_adds_its_weight() {
+        let [a, b]: [Move; 2] = ["h8", "h9"].map(|it| it.parse().unwrap());
+        let calm = -50 + 25;
+        assert_eq!(hundredths(Some(a), &[(1, a, 0), (9, a, 0)]), calm);
+        assert_eq!(hundredths(Some(b), &[(1, a, 0), (9, a, 0)]), calm + 70);
+        assert_eq!(hundredths(None, &[(1, a, 0), (9, a, 0)]), calm + 70);
+        assert_eq!(hundredths(Some(a), &[(1, b, 0), (9, a, 0)]), calm + 30);
+        let early_change = [(1, b, 0), (3, a, 0), (9, a, 0)];
+        assert_eq!(hundredths(Some(a), &early_change), calm + 10);
+        assert_eq!(hundredths(Some(a), &[(1, a, 100), (9, a, 0)]), calm + 20);
+        assert_eq!(hundredths(Some(a), &[(1, a, 0), (9, a, 300)]), calm - 30);
     }
 }

@@ -78,6 +78,7 @@ impl Brain for ChengsanBrain {
             base: -90,
             rivals: 80,
             changes: 40,
+            surprise: 0,
             fall: 50,
             lead: 0,
         }

@@ -46,15 +46,16 @@ tunables! {
     /// In play, the solver goes beyond fours only in positions that score at least this.
     solver_least_score = 100;
     /// A move aims at the clock divided by this, less one for each so many stones, down to the last.
-    clock_moves = 16;
+    clock_moves = 14;
     stones_a_clock_move = 8;
-    fewest_clock_moves = 10;
+    fewest_clock_moves = 8;
     /// In hundredths: see [`Pacing`].
-    pace_base = -105;
-    pace_rivals = 90;
-    pace_changes = 42;
-    pace_fall = 30;
-    pace_lead = 8;
+    pace_base = -92;
+    pace_rivals = 95;
+    pace_changes = 25;
+    pace_surprise = 28;
+    pace_fall = 45;
+    pace_lead = 10;
 }
 
 /// Shorter slices would go on finding the solver's place in its tree again.
@@ -120,6 +121,7 @@ impl Brain for GomokuBrain {
             base: pace_base(),
             rivals: pace_rivals(),
             changes: pace_changes(),
+            surprise: pace_surprise(),
             fall: pace_fall(),
             lead: pace_lead(),
         }

@@ -79,6 +79,7 @@ pub(super) fn pacing() -> Pacing {
         base: reversi_pace_base(),
         rivals: reversi_pace_rivals(),
         changes: reversi_pace_changes(),
+        surprise: 0,
         fall: reversi_pace_fall(),
         lead: reversi_pace_lead(),
     }
