@@ -68,12 +68,14 @@ withGui("with too many engines a new tab says so, and starts when there is room"
   try {
     await tab.page.goto(gui.address);
     await tab.shows("#notices", "Too many boards are open");
+    await tab.has("header button:enabled", 0);
   } finally {
     clearInterval(greeting);
   }
   for (const id of ids) await fetch(`${gui.address}engines/${id}`, { method: "DELETE" });
   await tab.shows("#status", "Your move");
   await tab.has(".notice", 0);
+  await tab.has("header button:disabled", 0);
 });
 
 withGui("names and comments stay text", "gomoku", async (gui) => {

@@ -75,6 +75,8 @@ function connect(session) {
     box.querySelector(".close")?.addEventListener("click", () => box.close());
     box.addEventListener("close", placeNotices);
   }
+  // Until now, a click on these would have been lost.
+  for (const it of document.querySelectorAll("header button")) it.removeAttribute("disabled");
 }
 
 /**
