@@ -3,8 +3,13 @@
 use std::time::Duration;
 
 use super::{
-    ActionOf, Brain, Iteration, Line, MAX_DEPTH, Stopped, Value, bulletin::Root,
-    deepening::Deepening, is_loss, is_win, lines::PlayedOut, pace::Pace, tiers::Counsel,
+    ActionOf, Brain, Iteration, Line, MAX_DEPTH, Stopped, Value,
+    bulletin::Root,
+    deepening::Deepening,
+    is_loss, is_win,
+    lines::PlayedOut,
+    pace::{Outlook, Pace},
+    tiers::Counsel,
     value::plies_to_end,
 };
 
@@ -29,7 +34,7 @@ pub(super) struct Leader<'a, B: Brain> {
 impl<'a, B: Brain> Leader<'a, B> {
     pub fn new(search: Deepening<'a, B>) -> Self {
         Leader {
-            pace: Pace::new(search.task.foreseen),
+            pace: Pace::new(),
             search,
             played_out: Vec::new(),
             proven_passes: 0,
@@ -54,7 +59,10 @@ impl<'a, B: Brain> Leader<'a, B> {
             self.report();
             let searched = self.search.searched;
             let has_ordered = control.exact && searched > NODES_AFTER_VERDICT;
-            if self.has_its_proof(iteration) || (has_ordered && was_judged) || self.has_its_move() {
+            if self.has_its_proof(iteration)
+                || (has_ordered && was_judged)
+                || self.has_its_move(iteration)
+            {
                 break;
             }
             if !was_judged {
@@ -120,7 +128,11 @@ impl<'a, B: Brain> Leader<'a, B> {
     }
 
     /// Whether the move has had its time. While pondering, the search only notes that.
-    fn has_its_move(&mut self) -> bool {
+    fn has_its_move(&mut self, last: Iteration) -> bool {
+        let outlook = Outlook {
+            foreseen: self.search.task.foreseen,
+            solves_next: self.search.next(Some(last)).is_some_and(|it| it.splits),
+        };
         let search = &self.search;
         let (control, moves) = (search.meter.control, &search.root.moves);
         let survivors = moves.iter().filter(|it| !it.is_lost).count();
@@ -131,7 +143,9 @@ impl<'a, B: Brain> Leader<'a, B> {
         let enough = if is_forced && search.task.lines == 1 && !control.exact {
             control.budget.deadline().map(|it| it / FORCED_PART)
         } else {
-            let part = self.pace.part_of_target(moves, elapsed, &B::pacing());
+            let part = self
+                .pace
+                .part_of_target(moves, elapsed, &outlook, &B::pacing());
             control.budget.target.map(|it| it.mul_f64(part))
         };
         let has_it = enough.is_some_and(|it| elapsed > it);

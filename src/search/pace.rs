@@ -18,6 +18,15 @@ pub(crate) struct Pacing {
     pub fall: i32,
     /// Taken off for each 100 points that the score is from level, since less is then at stake.
     pub lead: i32,
+    /// Taken off when the next pass is a solve, which may cost several times all earlier passes.
+    pub solve: i32,
+}
+
+/// What is known beyond the passes so far.
+pub(super) struct Outlook {
+    /// What the last search's line has in this position, if the game has followed it.
+    pub foreseen: Option<Move>,
+    pub solves_next: bool,
 }
 
 /// Larger falls and leads count as this many points.
@@ -32,17 +41,12 @@ struct Pass<A> {
 }
 
 pub(super) struct Pace<A> {
-    /// What the last search's line has in this position, if the game has followed it.
-    foreseen: Option<Move>,
     passes: Vec<Pass<A>>,
 }
 
 impl<A: Copy + Eq + Into<Move>> Pace<A> {
-    pub fn new(foreseen: Option<Move>) -> Self {
-        Pace {
-            foreseen,
-            passes: Vec::new(),
-        }
+    pub fn new() -> Self {
+        Pace { passes: Vec::new() }
     }
 
     /// Notes a pass, and gives the part of the target after which no other should begin.
@@ -50,6 +54,7 @@ impl<A: Copy + Eq + Into<Move>> Pace<A> {
         &mut self,
         moves: &[RootMove<A>],
         elapsed: Duration,
+        outlook: &Outlook,
         pacing: &Pacing,
     ) -> f64 {
         let (best, score) = (moves[0].action, moves[0].value.score);
@@ -65,8 +70,10 @@ impl<A: Copy + Eq + Into<Move>> Pace<A> {
         let changes: f64 = changes.map(|it| it[1].elapsed / elapsed).sum();
         let earlier = self.passes.iter().rfind(|it| it.elapsed < elapsed / 3.0);
         let fall = earlier.map_or(0, |it| (it.score - score).clamp(0, LARGEST_FALL));
-        let surprise = self.foreseen != Some(best.into());
-        log::debug!("rivals {rivals:.3} changes {changes:.3} surprise {surprise} fall {fall}");
+        let surprise = outlook.foreseen != Some(best.into());
+        log::debug!(
+            "rivals {rivals:.3} changes {changes:.3} surprise {surprise} fall {fall} score {score}"
+        );
         let terms = [
             (pacing.base, 1.0),
             (pacing.rivals, rivals),
@@ -77,6 +84,7 @@ impl<A: Copy + Eq + Into<Move>> Pace<A> {
                 -pacing.lead,
                 f64::from(score.abs().min(LARGEST_LEAD)) / 100.0,
             ),
+            (-pacing.solve, f64::from(outlook.solves_next)),
         ];
         let hundredths = terms.map(|(weight, sign)| f64::from(weight) * sign);
         (hundredths.iter().sum::<f64>() / 100.0).exp()
@@ -95,12 +103,13 @@ mod tests {
         surprise: 70,
         fall: 20,
         lead: 10,
+        solve: 80,
     };
 
     /// The hundredths after passes of (milliseconds, best move, score), with a quarter of the
     /// nodes spent on a rival.
-    fn hundredths(foreseen: Option<Move>, passes: &[(u64, Move, i32)]) -> i32 {
-        let mut pace = Pace::new(foreseen);
+    fn hundredths(outlook: &Outlook, passes: &[(u64, Move, i32)]) -> i32 {
+        let mut pace = Pace::new();
         let mut part = 0.0;
         for &(elapsed, best, score) in passes {
             let moves = [300, 100].map(|nodes| RootMove {
@@ -108,7 +117,7 @@ mod tests {
                 value: Value::estimate(score),
                 ..RootMove::new(best)
             });
-            part = pace.part_of_target(&moves, Duration::from_millis(elapsed), &PACING);
+            part = pace.part_of_target(&moves, Duration::from_millis(elapsed), outlook, &PACING);
         }
         (part.ln() * 100.0).round() as i32
     }
@@ -116,14 +125,20 @@ mod tests {
     #[test]
     fn each_sign_adds_its_weight() {
         let [a, b]: [Move; 2] = ["h8", "h9"].map(|it| it.parse().unwrap());
+        let outlook = |foreseen, solves_next| Outlook {
+            foreseen,
+            solves_next,
+        };
+        let (usual, steady) = (outlook(Some(a), false), [(1, a, 0), (9, a, 0)]);
         let calm = -50 + 25;
-        assert_eq!(hundredths(Some(a), &[(1, a, 0), (9, a, 0)]), calm);
-        assert_eq!(hundredths(Some(b), &[(1, a, 0), (9, a, 0)]), calm + 70);
-        assert_eq!(hundredths(None, &[(1, a, 0), (9, a, 0)]), calm + 70);
-        assert_eq!(hundredths(Some(a), &[(1, b, 0), (9, a, 0)]), calm + 30);
+        assert_eq!(hundredths(&usual, &steady), calm);
+        assert_eq!(hundredths(&outlook(Some(b), false), &steady), calm + 70);
+        assert_eq!(hundredths(&outlook(None, false), &steady), calm + 70);
+        assert_eq!(hundredths(&outlook(Some(a), true), &steady), calm - 80);
+        assert_eq!(hundredths(&usual, &[(1, b, 0), (9, a, 0)]), calm + 30);
         let early_change = [(1, b, 0), (3, a, 0), (9, a, 0)];
-        assert_eq!(hundredths(Some(a), &early_change), calm + 10);
-        assert_eq!(hundredths(Some(a), &[(1, a, 100), (9, a, 0)]), calm + 20);
-        assert_eq!(hundredths(Some(a), &[(1, a, 0), (9, a, 300)]), calm - 30);
+        assert_eq!(hundredths(&usual, &early_change), calm + 10);
+        assert_eq!(hundredths(&usual, &[(1, a, 100), (9, a, 0)]), calm + 20);
+        assert_eq!(hundredths(&usual, &[(1, a, 0), (9, a, 300)]), calm - 30);
     }
 }

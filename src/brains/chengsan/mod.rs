@@ -81,6 +81,7 @@ impl Brain for ChengsanBrain {
             surprise: 0,
             fall: 50,
             lead: 0,
+            solve: 0,
         }
     }
 

@@ -124,6 +124,7 @@ impl Brain for GomokuBrain {
             surprise: pace_surprise(),
             fall: pace_fall(),
             lead: pace_lead(),
+            solve: 0,
         }
     }
 

@@ -14,15 +14,17 @@ tunables! {
     plies_short_for_proof = 12;
     care_step_for_proof = 2;
     /// With this many empty squares left, moves take next to no time.
-    solved_empties = 19;
+    solved_empties = 20;
     /// In thousandths: how much more time a move deserves for each square that has been filled.
-    clock_slope = 25;
+    clock_slope = 42;
     /// In hundredths: see [`Pacing`]. The fall is for each disc.
-    reversi_pace_base = -130;
-    reversi_pace_rivals = 240;
-    reversi_pace_changes = 53;
-    reversi_pace_fall = 8;
-    reversi_pace_lead = 10;
+    reversi_pace_base = -50;
+    reversi_pace_rivals = 50;
+    reversi_pace_changes = 45;
+    reversi_pace_surprise = 75;
+    reversi_pace_fall = 5;
+    reversi_pace_lead = 19;
+    reversi_pace_solve = 90;
 }
 
 /// With fewer empty squares, the exact solve is too quick to gain from a selective one.
@@ -79,9 +81,10 @@ pub(super) fn pacing() -> Pacing {
         base: reversi_pace_base(),
         rivals: reversi_pace_rivals(),
         changes: reversi_pace_changes(),
-        surprise: 0,
+        surprise: reversi_pace_surprise(),
         fall: reversi_pace_fall(),
         lead: reversi_pace_lead(),
+        solve: reversi_pace_solve(),
     }
 }
 
