@@ -11,7 +11,7 @@ use bytemuck::{Zeroable, zeroed_slice_box};
 /// Small enough for the second-level cache.
 const BYTES_A_THREAD: usize = 256 << 10;
 /// Most leaves write a slot, so more threads than this would crowd the links between the cores.
-const MOST_SHARERS: usize = 8;
+pub(super) const MOST_SHARERS: usize = 8;
 
 /// Slots that threads can share without locks.
 pub(crate) struct Cache<S>(Arc<[S]>);

@@ -51,7 +51,9 @@ impl<A: Copy + Eq> Root<A> {
         let is_further = !is_win(own.value.score)
             && (is_win(new.value.score)
                 || (new.depth, new.value.score) > (own.depth, own.value.score));
-        if other.edition == self.edition && is_further {
+        // A thread that runs ahead has not heard of the passes that were posted since it set out.
+        let ran_ahead = other.edition.revision == self.edition.revision && new.depth > own.depth;
+        if (other.edition == self.edition || ran_ahead) && is_further {
             self.replace(other.moves);
         } else {
             share_losses(&mut self.moves, &other.moves);
@@ -114,5 +116,38 @@ impl<A: Copy + Eq> Bulletin<A> {
         let mut shared = self.lock();
         shared.edition.revision += u32::from(change(&mut shared.moves));
         control.announce(shared.edition.number());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn root(revision: u32, pass: u32, best: char, depth: u32) -> Root<char> {
+        let pass = Some(Iteration {
+            depth: pass,
+            ..Iteration::default()
+        });
+        Root {
+            edition: Edition { revision, pass },
+            moves: vec![RootMove {
+                depth,
+                ..RootMove::new(best)
+            }],
+        }
+    }
+
+    #[test]
+    fn a_deeper_finding_counts_unless_the_root_was_revised() {
+        for (other, best) in [
+            (root(1, 8, 'b', 9), 'b'),
+            (root(1, 7, 'b', 9), 'b'),
+            (root(1, 7, 'b', 8), 'a'),
+            (root(0, 7, 'b', 9), 'a'),
+        ] {
+            let mut own = root(1, 8, 'a', 8);
+            own.learn_from(other);
+            assert_eq!(own.moves[0].action, best);
+        }
     }
 }

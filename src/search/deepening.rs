@@ -66,7 +66,7 @@ impl<'a, B: Brain> Deepening<'a, B> {
                 return self.brain.assist(self.task.common, &mut self.meter);
             }
             // One pass has too little work for many threads, so every other one runs ahead.
-            if thread % 2 == 0 {
+            if (thread % 2 == 1) == B::FIRST_HELPER_RUNS_AHEAD {
                 let further = self.next(Some(iteration)).filter(|it| !it.splits);
                 iteration = further.unwrap_or(iteration);
             }

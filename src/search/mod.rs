@@ -104,6 +104,8 @@ pub(crate) trait Brain: Default + Send + 'static {
     const LADDER: [Handicap; 9];
     /// The table that a thread has use for in a timed search, if not all of it.
     const TABLE_BYTES_A_SECOND: Option<f64> = None;
+    /// Whether a pass is too narrow even for two threads.
+    const FIRST_HELPER_RUNS_AHEAD: bool = false;
 
     /// The static score for the side to move.
     fn evaluate(board: &Self::Game) -> i32;

@@ -1,10 +1,15 @@
 //! What a search learns as it goes: which moves refute, and where the network's scores are off.
 
-use bytemuck::Zeroable;
+use std::sync::{
+    Arc,
+    atomic::{AtomicI16, Ordering::Relaxed},
+};
+
+use bytemuck::{Zeroable, zeroed_box};
 
 use super::{field::Field, network::Ranked};
 use crate::{
-    brains::{ordering::nudge, tunable::tunables},
+    brains::{cache::MOST_SHARERS, ordering, tunable::tunables},
     rules::gomoku::Square,
     search::pvs::PLY,
 };
@@ -25,12 +30,34 @@ const FULL: i32 = 8192;
 const PAIRS: usize = 1 << 14;
 
 #[derive(Zeroable)]
-pub(super) struct History {
-    points: [[i16; Square::COUNT]; 2],
-    continuations: [[i16; PAIRS]; 2],
+struct Scores {
+    points: [[AtomicI16; Square::COUNT]; 2],
+    continuations: [[AtomicI16; PAIRS]; 2],
     /// By the last move, and by the last two.
-    corrections: [[i16; Square::COUNT]; 2],
-    pair_corrections: [[i16; PAIRS]; 2],
+    corrections: [[AtomicI16; Square::COUNT]; 2],
+    pair_corrections: [[AtomicI16; PAIRS]; 2],
+}
+
+/// Threads that share one learn faster, and agree on what to prune.
+pub(super) struct History(Arc<Scores>);
+
+impl Default for History {
+    fn default() -> History {
+        History(zeroed_box::<Scores>().into())
+    }
+}
+
+#[inline(always)]
+fn read(score: &AtomicI16) -> i32 {
+    score.load(Relaxed).into()
+}
+
+/// Of two nudges at once, one may be lost, which is cheaper than a lock.
+#[inline(always)]
+fn nudge(score: &AtomicI16, by: i32) {
+    let mut value = score.load(Relaxed);
+    ordering::nudge(&mut value, by, FULL);
+    score.store(value, Relaxed);
 }
 
 #[inline(always)]
@@ -40,49 +67,81 @@ fn pair(first: Square, second: Square) -> usize {
 
 impl History {
     /// Lets what was learned for the last move fade.
-    pub fn age(&mut self) {
-        let scores = self.points.as_flattened_mut();
-        scores.iter_mut().for_each(|score| *score /= 2);
+    pub fn age(&self) {
+        for score in self.0.points.as_flattened() {
+            score.store(score.load(Relaxed) / 2, Relaxed);
+        }
+    }
+
+    /// Takes up the `team`'s scores, which have aged. Among too many threads, it ages its own.
+    pub fn join(&mut self, team: &History, threads: usize) {
+        if threads <= MOST_SHARERS {
+            self.0 = team.0.clone();
+        } else if Arc::ptr_eq(&self.0, &team.0) {
+            *self = History::default();
+        } else {
+            self.age();
+        }
     }
 
     #[inline(always)]
     pub fn promise(&self, field: &Field, square: Square) -> i32 {
         let turn = field.turn().index();
-        let alone = i32::from(self.points[turn][square.index()]);
-        let following = i32::from(self.continuations[turn][pair(field.recent(0), square)]);
+        let alone = read(&self.0.points[turn][square.index()]);
+        let following = read(&self.0.continuations[turn][pair(field.recent(0), square)]);
         (alone * history_weight() + following * continuation_weight()) / FULL
     }
 
     /// Notes that `best` refuted the position, and the others of `tried` did not.
     #[inline(always)]
-    pub fn reward(&mut self, field: &Field, depth: i32, best: Square, tried: &[Ranked]) {
+    pub fn reward(&self, field: &Field, depth: i32, best: Square, tried: &[Ranked]) {
         let gain = (history_gain() * (depth + PLY) * (depth + PLY) / (PLY * PLY)).min(FULL / 3);
         let (turn, last) = (field.turn().index(), field.recent(0));
         let failed = tried.iter().map(|it| it.square()).filter(|&it| it != best);
         for (square, by) in failed.map(|it| (it, -gain)).chain([(best, gain)]) {
-            nudge(&mut self.points[turn][square.index()], by, FULL);
-            nudge(&mut self.continuations[turn][pair(last, square)], by, FULL);
+            nudge(&self.0.points[turn][square.index()], by);
+            nudge(&self.0.continuations[turn][pair(last, square)], by);
         }
     }
 
     #[inline(always)]
     pub fn correction(&self, field: &Field) -> i32 {
         let (turn, last) = (field.turn().index(), field.recent(0));
-        let sum = i32::from(self.corrections[turn][last.index()])
-            + i32::from(self.pair_corrections[turn][pair(field.recent(1), last)]);
+        let sum = read(&self.0.corrections[turn][last.index()])
+            + read(&self.0.pair_corrections[turn][pair(field.recent(1), last)]);
         sum * correction_weight() / FULL
     }
 
     /// Notes that a search of `depth` found the position better than its score by `error`.
     #[inline(always)]
-    pub fn correct(&mut self, field: &Field, depth: i32, error: i32) {
+    pub fn correct(&self, field: &Field, depth: i32, error: i32) {
         let (turn, last) = (field.turn().index(), field.recent(0));
         let by = (error * depth * correction_gain() / (8 * PLY)).clamp(-FULL / 4, FULL / 4);
-        nudge(&mut self.corrections[turn][last.index()], by, FULL);
+        nudge(&self.0.corrections[turn][last.index()], by);
         nudge(
-            &mut self.pair_corrections[turn][pair(field.recent(1), last)],
+            &self.0.pair_corrections[turn][pair(field.recent(1), last)],
             by,
-            FULL,
         );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::gomoku::{Board, Rule};
+
+    #[test]
+    fn a_few_threads_learn_from_each_other_and_many_do_not() {
+        let field = Field::new(&Board::new(Rule::Freestyle, 15));
+        let [team, mut first, mut second] = [(); 3].map(|()| History::default());
+        let squares = field.empty_squares();
+        for (square, threads, is_shared) in [(0, 2, true), (1, 64, false), (2, 8, true)] {
+            let square = squares[square];
+            first.join(&team, threads);
+            second.join(&team, threads);
+            first.reward(&field, 4 * PLY, square, &[]);
+            assert!(first.promise(&field, square) > 0);
+            assert_eq!(second.promise(&field, square) > 0, is_shared);
+        }
     }
 }

@@ -74,6 +74,7 @@ pub(super) const ALL_TUNABLES: &[&[&str]] = &[
 pub(crate) struct Common {
     proofs: Proofs,
     answers: Answers,
+    learned: history::History,
 }
 
 #[derive(Default)]
@@ -100,6 +101,7 @@ impl Brain for GomokuBrain {
         (24, 25_000, 35),
     ]);
     const TABLE_BYTES_A_SECOND: Option<f64> = Some(45e6);
+    const FIRST_HELPER_RUNS_AHEAD: bool = true;
 
     fn evaluate(board: &Board) -> i32 {
         Network::default().look(&mut Field::new(board), &mut [])
@@ -131,6 +133,7 @@ impl Brain for GomokuBrain {
     fn prepare(common: &mut Common, control: &Control) {
         common.proofs.begin_search(control);
         common.answers.fit(control.threads);
+        common.learned.age();
     }
 
     fn begin(
@@ -144,6 +147,7 @@ impl Brain for GomokuBrain {
         tree.evaluator
             .answers
             .join(&common.answers, control.threads);
+        tree.picker.history.join(&common.learned, control.threads);
         tree.set_root(Field::new(history.board()));
         self.solver = Solver::default();
         let (danger, mut candidates) = (tree.field.danger(), RankedList::new());

@@ -52,14 +52,14 @@ struct Ply {
 
 pub(super) struct Picker {
     plies: Vec<Ply>,
-    pub history: Box<History>,
+    pub history: History,
 }
 
 impl Default for Picker {
     fn default() -> Picker {
         Picker {
             plies: vec![Ply::default(); MAX_PLY + 1],
-            history: bytemuck::zeroed_box(),
+            history: History::default(),
         }
     }
 }

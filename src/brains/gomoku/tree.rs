@@ -58,12 +58,14 @@ tunables! {
     /// In quarters of a point.
     singular_margin = 16;
     singular_extension = 15;
+    /// How many moves threads try together where the score promises a cut-off.
+    moves_before_parting = 4;
 }
 
 pub(crate) struct GomokuTree {
     pub(super) field: Box<Field>,
     pub(super) evaluator: Evaluator,
-    picker: Picker,
+    pub(super) picker: Picker,
     /// The static score at each ply of the current line.
     evals: [i32; MAX_PLY + 1],
     /// The root's moves come from the driver, so the picker knows nothing about them.
@@ -86,7 +88,6 @@ impl GomokuTree {
     pub fn set_root(&mut self, field: Box<Field>) {
         self.field = field;
         self.evaluator.forget_root();
-        self.picker.history.age();
         self.evals[0] = self.evaluate();
     }
 
@@ -398,6 +399,11 @@ impl Tree for GomokuTree {
             depth,
             reduction: reduction.min(depth),
         }
+    }
+
+    #[inline(always)]
+    fn lets_threads_part(&self, node: &Node) -> bool {
+        node.expected <= node.window.alpha || node.tried as i32 >= moves_before_parting()
     }
 
     #[inline(always)]

@@ -246,7 +246,9 @@ impl<T: Tree> Pvs<T> {
                     }
                 }
                 let plan = self.plan(node, action, selective);
-                let claims = claims.filter(|_| node.tried > 0 && !put_off.is_full());
+                let claims = claims.filter(|_| {
+                    node.tried > 0 && !put_off.is_full() && self.tree.lets_threads_part(node)
+                });
                 let code = || mix(self.tree.key() ^ u64::from(self.tree.encode(action)));
                 let claim = claims.map(|it| it.take(code()));
                 if let Some(None) = claim {

@@ -155,6 +155,11 @@ pub(crate) trait Tree {
 
     fn plan(&mut self, node: &Node, action: Self::Action) -> Plan;
 
+    /// Whether threads may take different later moves here, which a cut-off would waste.
+    fn lets_threads_part(&self, _node: &Node) -> bool {
+        true
+    }
+
     /// Notes that `action` refuted the node, where the moves before it did not.
     fn learn(&mut self, node: &Node, moves: &Self::Moves, action: Self::Action);
 }
