@@ -53,6 +53,26 @@ fn a_torn_run_resumes_to_the_same_games_on_any_threads() {
 }
 
 #[test]
+fn detours_follow_their_game_and_leave_it_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let [plain, with_detours] = [0, 2].map(|detours| {
+        let data = folder.path().join(detours.to_string());
+        let arguments = format!("gomoku --nodes 100 --games 1 --detours {detours}");
+        train(&arguments, &data, None).unwrap();
+        fs::read_to_string(data).unwrap()
+    });
+    let detours = with_detours.strip_prefix(&plain).unwrap();
+    assert!(detours.lines().count() > 5, "{detours}");
+    for line in detours.lines() {
+        let scores = line.rsplit('\t').next().unwrap().split_whitespace();
+        assert!(line.starts_with("1\t0\t") && (1..=2).contains(&scores.count()));
+    }
+    let data = folder.path().join("reversi");
+    let error = train("reversi --games 1 --detours 1", &data, None).unwrap_err();
+    assert!(error.contains("only gomoku has detours"), "{error}");
+}
+
+#[test]
 fn version_1_games_fit_weights_of_the_built_in_size() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let out = tempfile::NamedTempFile::new().unwrap().into_temp_path();

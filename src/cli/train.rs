@@ -26,6 +26,9 @@ pub(super) struct Args {
     /// The nodes searched for each move
     #[arg(long, default_value_t = 5000)]
     nodes: u64,
+    /// In Gomoku, the short side lines that are searched from each position of a game
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    detours: usize,
     /// Chooses the openings, and the order of fitting
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -60,6 +63,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     if spec.opening().is_some() {
         bail!("the weights do not depend on an opening rule: leave it out");
     }
+    if args.detours > 0 && !matches!(spec, GameSpec::Gomoku { .. }) {
+        bail!("only gomoku has detours");
+    }
     if args.refine && spec == GameSpec::Reversi {
         bail!("Reversi's weights are always fitted afresh: leave out --refine");
     }
@@ -89,6 +95,7 @@ pub(super) fn run(args: Args) -> Result<()> {
                 seed: args.seed,
                 games: args.games,
                 nodes: args.nodes,
+                detours: args.detours,
             },
             &args.data,
         )?;

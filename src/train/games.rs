@@ -1,7 +1,8 @@
 //! The file of self-play games: a version line, then one game a line.
 //!
 //! A line holds, split by tabs: the seed, the game's number, the game's settings, the moves, and
-//! the scores of the last moves, which are those that were searched.
+//! the scores of the last moves, which are those that were searched. A game's detours follow it,
+//! under the same number.
 
 use std::{fmt, fs, path::Path};
 

@@ -48,6 +48,11 @@ pub(crate) trait Trainer: Sync {
     /// A varied position to start a game from, reached by legal moves and not over.
     fn opening(&self, spec: GameSpec, random: &mut fastrand::Rng) -> Position;
 
+    /// A position that a search from this one might meet, and a game would not.
+    fn detour(&self, _position: &Position, _random: &mut fastrand::Rng) -> Option<Position> {
+        None
+    }
+
     /// The limits of one move of self-play, given the nodes that the user asked for.
     fn limits(&self, _position: &Position, nodes: u64) -> Limits {
         Limits {

@@ -14,13 +14,15 @@ use rayon::prelude::*;
 use super::{PlayedGame, games::HEADER, progress_bar, read_games, trainer};
 use crate::{
     engine::Searcher,
-    rules::{GameSpec, mix},
+    rules::{GameSpec, Position, mix},
     search::Score,
     system::{open_as_sole_writer, shorten},
 };
 
 /// Small enough to stay in the processor's cache.
 const HASH_MIB: usize = 4;
+/// The moves that are searched after a detour.
+const DETOUR_PLIES: usize = 2;
 
 #[derive(Clone, Copy)]
 pub(crate) struct SelfPlay {
@@ -28,6 +30,8 @@ pub(crate) struct SelfPlay {
     pub seed: u64,
     pub games: u64,
     pub nodes: u64,
+    /// How many are tried from each position of a game.
+    pub detours: usize,
 }
 
 /// Appends to `path` those of the games that it does not hold yet.
@@ -43,12 +47,10 @@ pub(crate) fn generate(plan: SelfPlay, path: &Path) -> Result<()> {
     missing.par_bridge().try_for_each_init(
         || Searcher::new(HASH_MIB),
         |searcher, number| -> Result<()> {
-            let line = format!(
-                "{}\n",
-                play(plan, number, searcher.as_mut().map_err(|it| it.clone())?)?
-            );
+            let games = play(plan, number, searcher.as_mut().map_err(|it| it.clone())?)?;
+            let lines: String = games.iter().map(|it| format!("{it}\n")).collect();
             let mut file = file.lock().map_err(|_| anyhow!("another thread failed"))?;
-            file.write_all(line.as_bytes())
+            file.write_all(lines.as_bytes())
                 .with_context(|| format!("cannot write {}", path.display()))?;
             bar.inc(1);
             Ok(())
@@ -71,25 +73,38 @@ fn open(path: &Path) -> Result<(File, Vec<PlayedGame>)> {
     Ok((file, games))
 }
 
-fn play(plan: SelfPlay, number: u64, searcher: &mut Searcher) -> Result<PlayedGame> {
+/// A game, and then its detours.
+fn play(plan: SelfPlay, number: u64, searcher: &mut Searcher) -> Result<Vec<PlayedGame>> {
     let trainer = trainer(plan.spec);
     let mut random = fastrand::Rng::with_seed(mix(plan.seed) ^ number);
-    let mut position = trainer.opening(plan.spec, &mut random);
-    let mut scores = Vec::new();
+    let opening = trainer.opening(plan.spec, &mut random);
     searcher.forget();
-    while position.outcome().is_none()
-        && position.ply() < trainer.longest_game()
-        && !matches!(scores.last(), Some(Score::Mate(1..)))
-    {
-        let best = searcher.search_alone(&position, &trainer.limits(&position, plan.nodes));
-        position.play(best.moves[0])?;
-        scores.push(best.score);
+    let mut play_on = |mut position: Position, last_ply: usize| -> Result<PlayedGame> {
+        let mut scores = Vec::new();
+        while position.outcome().is_none()
+            && position.ply() < last_ply
+            && !matches!(scores.last(), Some(Score::Mate(1..)))
+        {
+            let best = searcher.search_alone(&position, &trainer.limits(&position, plan.nodes));
+            position.play(best.moves[0])?;
+            scores.push(best.score);
+        }
+        Ok(PlayedGame {
+            seed: plan.seed,
+            number,
+            spec: plan.spec,
+            moves: position.moves(),
+            scores,
+        })
+    };
+    let mut games = vec![play_on(opening, trainer.longest_game())?];
+    let mut detours = Vec::new();
+    games[0].replay(|position, _, _| {
+        detours.extend((0..plan.detours).filter_map(|_| trainer.detour(position, &mut random)));
+    })?;
+    for detour in detours {
+        let last_ply = detour.ply() + DETOUR_PLIES;
+        games.push(play_on(detour, last_ply)?);
     }
-    Ok(PlayedGame {
-        seed: plan.seed,
-        number,
-        spec: plan.spec,
-        moves: position.moves(),
-        scores,
-    })
+    Ok(games)
 }

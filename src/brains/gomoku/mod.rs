@@ -27,6 +27,8 @@ use picker::Standing;
 use solver::{Proofs, Solver};
 pub(crate) use threats::Danger;
 use tree::GomokuTree;
+#[cfg(feature = "cli")]
+pub(crate) use vcf::win_by_fours;
 
 use crate::{
     brains::tunable::tunables,

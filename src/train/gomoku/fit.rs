@@ -25,8 +25,8 @@ use crate::{
 
 const EPOCHS: u32 = 4;
 const BATCH: usize = 512;
-/// The positions of this many games are made and shuffled at a time: about 250 MB.
-const GAMES_AT_A_TIME: usize = 2048;
+/// About this many are made and shuffled at a time, in 250 MB.
+const POSITIONS_AT_A_TIME: usize = 60_000;
 const ROW_RATE: f32 = 0.006;
 const LAYER_RATE: f32 = 0.004;
 const DECAY: f32 = 0.02;
@@ -214,8 +214,10 @@ pub(super) fn fit(lessons: [Vec<Lesson>; 2], options: &FitOptions) -> Box<Weight
     let [mut fitted, mut held_out] = lessons;
     let mut random = fastrand::Rng::with_seed(options.seed);
     let mut learner = Learner::new(&mut random);
+    let positions: usize = fitted.iter().map(Lesson::positions).sum();
+    let games_at_a_time = (POSITIONS_AT_A_TIME * fitted.len() / positions.max(1)).max(1);
     random.shuffle(&mut held_out);
-    let held_out = samples(&held_out[..held_out.len().min(GAMES_AT_A_TIME)]);
+    let held_out = samples(&held_out[..held_out.len().min(games_at_a_time)]);
     if options.refine {
         learner.model = Model::of(weights());
         learner.rows.start_from(learner.model.rows.iter().copied());
@@ -235,7 +237,7 @@ pub(super) fn fit(lessons: [Vec<Lesson>; 2], options: &FitOptions) -> Box<Weight
     for epoch in 1..=epochs {
         random.shuffle(&mut fitted);
         let mut seen = Loss::default();
-        for games in fitted.chunks(GAMES_AT_A_TIME) {
+        for games in fitted.chunks(games_at_a_time) {
             let mut samples = samples(games);
             random.shuffle(&mut samples);
             let games_a_batch = (games.len() * BATCH) as f32 / samples.len() as f32;

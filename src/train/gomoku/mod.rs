@@ -1,5 +1,6 @@
 //! Trains Gomoku's network.
 
+mod detour;
 mod factors;
 mod fit;
 mod model;
@@ -46,6 +47,10 @@ impl Trainer for GomokuTrainer {
             .map(|_| scattered_stones(spec, random))
             .min_by_key(|position| brains::evaluate(position).abs())
             .unwrap_or_else(|| Position::start(spec))
+    }
+
+    fn detour(&self, position: &Position, random: &mut fastrand::Rng) -> Option<Position> {
+        detour::detour(position, random)
     }
 
     fn longest_game(&self) -> usize {

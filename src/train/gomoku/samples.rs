@@ -9,12 +9,13 @@ use crate::{
     brains::gomoku::{
         Field,
         network::inputs::{role, site},
+        win_by_fours,
     },
     rules::{
         Colour, GameSpec, Move,
         gomoku::{Board, Rule, Square},
     },
-    search::Score,
+    search::{Control, Meter, Score, Table},
     train::{PlayedGame, value},
 };
 
@@ -65,6 +66,16 @@ impl Sample {
     }
 }
 
+fn is_won_by_fours(mut field: Box<Field>) -> Result<bool> {
+    let table = Table::new(0)?;
+    let control = Control::unlimited(&table);
+    Ok(field.plain_result().is_none()
+        && matches!(
+            win_by_fours(&mut field, &mut Meter::new(&control)),
+            Ok(Some(_))
+        ))
+}
+
 /// A game that is known to be legal.
 pub(super) struct Lesson {
     rule: Rule,
@@ -84,15 +95,22 @@ impl Lesson {
         else {
             anyhow::bail!("{} is not Gomoku without an opening rule", game.spec);
         };
-        let mut movers = Vec::new();
-        let end = game.replay(|position, _, _| movers.push(position.turn()))?;
+        let (mut movers, mut won) = (Vec::new(), None);
+        let end = game.replay(|position, _, score| {
+            movers.push(position.turn());
+            let board = position
+                .gomoku()
+                .filter(|_| matches!(score, Score::Mate(1..)));
+            won = board.map(Field::new);
+        })?;
+        // The search finds such a win itself, and it would use up much of a small network.
+        let left_out = usize::from(won.map_or(Ok(false), is_won_by_fours)?);
         let square = |played: &Move| played.placement().map(Square::at);
         let is_lost = game.scores.iter().map(|it| matches!(it, Score::Mate(..0)));
         Ok(Lesson {
             rule,
             size,
-            moves: game
-                .moves
+            moves: game.moves[..game.moves.len() - left_out]
                 .iter()
                 .map(square)
                 .collect::<Option<_>>()
@@ -100,8 +118,13 @@ impl Lesson {
             labels: value::targets(game, &movers, &end)
                 .into_iter()
                 .zip(is_lost)
+                .take(movers.len() - left_out)
                 .collect(),
         })
+    }
+
+    pub fn positions(&self) -> usize {
+        self.labels.len()
     }
 
     /// The network's roles that its two sides have.

@@ -1,10 +1,10 @@
-//! The network in floats against its own gradient, and against the engine's integers.
+//! The network in floats against its gradient and the engine's integers, and what it learns from.
 
 use super::{
     fit::Learner,
     model::{BIASES, Model},
     pass::{POLICY_SHARE, Pass},
-    samples::Sample,
+    samples::{Lesson, Sample},
 };
 use crate::{
     brains::{
@@ -14,8 +14,9 @@ use crate::{
         },
         network::SCORE_SCALE,
     },
-    rules::Position,
-    train::optimiser::flat,
+    rules::{Position, notation::parse_moves},
+    search::Score,
+    train::{PlayedGame, optimiser::flat},
 };
 
 /// A quiet position, its candidates, and the sample in which the first of them is chosen.
@@ -84,5 +85,21 @@ fn the_engines_integers_agree_with_the_floats() {
                 "{game}"
             );
         }
+    }
+}
+
+#[test]
+fn a_win_by_fours_is_not_learned_and_another_win_is() {
+    // With h8 Black has a four-three, and White a four to delay with. Without h7 it is a plain four.
+    for (stone, samples) in [("h7", 0), ("o15", 1)] {
+        let moves = format!("e8 d8 f8 a1 g8 b1 h6 c1 {stone} o1 h8");
+        let game = PlayedGame {
+            seed: 1,
+            number: 0,
+            spec: "gomoku".parse().unwrap(),
+            moves: parse_moves(&moves).unwrap(),
+            scores: vec![Score::Mate(9)],
+        };
+        assert_eq!(Lesson::new(&game).unwrap().samples().len(), samples);
     }
 }
