@@ -1,46 +1,32 @@
 //! A network's recent answers. Each pass of a search asks again for most of the last one's,
 //! whichever thread made it, and a line from another core's cache costs less than the network.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicU64, Ordering::Relaxed},
-};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytemuck::{Zeroable, zeroed_slice_box};
 
+use super::shared::{Shared, sharers};
+
 /// Small enough for the second-level cache.
 const BYTES_A_THREAD: usize = 256 << 10;
-/// Most leaves write a slot, so more threads than this would crowd the links between the cores.
-pub(super) const MOST_SHARERS: usize = 8;
 
-/// Slots that threads can share without locks.
-pub(crate) struct Cache<S>(Arc<[S]>);
+type Cache<S> = Shared<[S]>;
 
 impl<S: Zeroable> Default for Cache<S> {
     fn default() -> Self {
-        Cache(zeroed_slice_box(Self::slots(1)).into())
+        Shared(zeroed_slice_box(Self::slots(1)).into())
     }
 }
 
 impl<S: Zeroable> Cache<S> {
     fn slots(threads: usize) -> usize {
-        let sharers = if threads > MOST_SHARERS { 1 } else { threads };
-        (sharers * BYTES_A_THREAD / size_of::<S>()).next_power_of_two()
+        (sharers(threads) * BYTES_A_THREAD / size_of::<S>()).next_power_of_two()
     }
 
     /// Readies a team's cache for its threads to join.
     pub fn fit(&mut self, threads: usize) {
         if self.0.len() != Self::slots(threads) {
             self.0 = zeroed_slice_box(Self::slots(threads)).into();
-        }
-    }
-
-    /// Takes up the `team`'s slots, unless it has too many threads.
-    pub fn join(&mut self, team: &Self, threads: usize) {
-        if threads <= MOST_SHARERS {
-            self.0 = team.0.clone();
-        } else if Arc::strong_count(&self.0) > 1 {
-            *self = Self::default();
         }
     }
 

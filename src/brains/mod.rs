@@ -7,6 +7,7 @@ mod lanes;
 pub(crate) mod network;
 mod ordering;
 pub(crate) mod reversi;
+mod shared;
 #[cfg(test)]
 mod tests;
 mod tunable;

@@ -1,15 +1,12 @@
 //! What a search learns as it goes: which moves refute, and where the network's scores are off.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicI16, Ordering::Relaxed},
-};
+use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
 
 use bytemuck::{Zeroable, zeroed_box};
 
 use super::{field::Field, network::Ranked};
 use crate::{
-    brains::{cache::MOST_SHARERS, ordering, tunable::tunables},
+    brains::{ordering, shared::Shared, tunable::tunables},
     rules::gomoku::Square,
     search::pvs::PLY,
 };
@@ -30,7 +27,7 @@ const FULL: i32 = 8192;
 const PAIRS: usize = 1 << 14;
 
 #[derive(Zeroable)]
-struct Scores {
+pub(super) struct Scores {
     points: [[AtomicI16; Square::COUNT]; 2],
     continuations: [[AtomicI16; PAIRS]; 2],
     /// By the last move, and by the last two.
@@ -39,11 +36,11 @@ struct Scores {
 }
 
 /// Threads that share one learn faster, and agree on what to prune.
-pub(super) struct History(Arc<Scores>);
+pub(super) type History = Shared<Scores>;
 
 impl Default for History {
     fn default() -> History {
-        History(zeroed_box::<Scores>().into())
+        Shared(zeroed_box::<Scores>().into())
     }
 }
 
@@ -70,17 +67,6 @@ impl History {
     pub fn age(&self) {
         for score in self.0.points.as_flattened() {
             score.store(score.load(Relaxed) / 2, Relaxed);
-        }
-    }
-
-    /// Takes up the `team`'s scores, which have aged. Among too many threads, it ages its own.
-    pub fn join(&mut self, team: &History, threads: usize) {
-        if threads <= MOST_SHARERS {
-            self.0 = team.0.clone();
-        } else if Arc::ptr_eq(&self.0, &team.0) {
-            *self = History::default();
-        } else {
-            self.age();
         }
     }
 

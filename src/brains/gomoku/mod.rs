@@ -150,6 +150,10 @@ impl Brain for GomokuBrain {
             .answers
             .join(&common.answers, control.threads);
         tree.picker.history.join(&common.learned, control.threads);
+        // The team's has aged already.
+        if tree.picker.history.is_own() {
+            tree.picker.history.age();
+        }
         tree.set_root(Field::new(history.board()));
         self.solver = Solver::default();
         let (danger, mut candidates) = (tree.field.danger(), RankedList::new());
