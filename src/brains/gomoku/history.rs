@@ -13,11 +13,11 @@ use crate::{
 
 tunables! {
     /// The promise that a full score adds: of a point, and of a point after the last move.
-    history_weight = 101;
-    continuation_weight = 135;
+    history_weight = 130;
+    continuation_weight = 155;
     history_gain = 60;
     /// The score that a full correction adds, and how fast corrections are learned.
-    correction_weight = 81;
+    correction_weight = 98;
     correction_gain = 12;
 }
 

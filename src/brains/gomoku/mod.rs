@@ -89,7 +89,7 @@ impl Brain for GomokuBrain {
     type Game = Board;
     type Common = Common;
 
-    const ASPIRATION: i32 = 30;
+    const ASPIRATION: i32 = 20;
     const NEAR_EQUAL: i32 = 20;
     const LADDER: [Handicap; 9] = Handicap::ladder([
         (1, 500, 4000),

@@ -23,18 +23,20 @@ use crate::{
 
 // Depths are in sixteenths of a ply, and margins are for each ply of depth.
 tunables! {
-    futility_margin = 77;
+    futility_margin = 73;
     futility_base = 39;
-    razor_margin = 118;
-    razor_base = 71;
+    /// What a three or a four-three of the enemy adds to that.
+    threatened_margin = 60;
+    razor_margin = 138;
+    razor_base = 54;
     unhinted_reduction = 9;
     /// Sixteenths of a move: how many are tried at the horizon, and how many more for each ply.
-    moves_base = 54;
-    moves_linear = 21;
+    moves_base = 50;
+    moves_linear = 19;
     moves_square = 3;
     /// How far a move's promise may lag the best before it is pruned.
-    gap_base = 287;
-    gap_linear = 72;
+    gap_base = 275;
+    gap_linear = 75;
     /// What the main line and the root add to those.
     pv_moves = 32;
     pv_gap = 132;
@@ -42,21 +44,26 @@ tunables! {
     /// Sixteenths: what each point that the score falls short takes from that lag.
     shortfall_gap = 17;
     late_reduction = 9;
-    gap_reduction = 29;
+    gap_reduction = 26;
     cutoff_reduction = 14;
     pv_relief = 20;
-    four_cost = 10;
+    four_cost = 13;
     three_cost = 11;
     defence_cost = 8;
     delaying_four_reduction = 16;
     worsening_reduction = 4;
-    threat_relief = 15;
+    threat_relief = 21;
     defence_relief = 2;
+    /// A reduced move that beats the best by this much gains depth for its second look.
+    surprise_margin = 60;
+    surprise_extension = 12;
+    /// At this depth, a cut-off passes on half of its lead.
+    half_trusted_depth = 24;
     /// Sixteenths: how far the table's score replaces the static one.
     table_trust = 12;
-    singular_depth = 99;
+    singular_depth = 110;
     /// In quarters of a point.
-    singular_margin = 16;
+    singular_margin = 22;
     singular_extension = 15;
     /// How many moves threads try together where the score promises a cut-off.
     moves_before_parting = 4;
@@ -247,8 +254,12 @@ impl Tree for GomokuTree {
         if !node.is_pv && node.window.alpha.abs() < -HOPELESS - 1 && !self.is_near_the_end(node) {
             let depth = node.depth - PLY / 2 * i32::from(self.is_improving(node));
             let score = node.eval + (node.expected - node.eval) * table_trust() / 16;
-            if score - futility_base() - futility_margin() * depth.max(0) / PLY >= node.window.beta
-            {
+            let is_threatened =
+                self.enemy_has(Threat::OpenFour) || self.enemy_has(Threat::FourThree);
+            let margin = futility_base()
+                + futility_margin() * depth.max(0) / PLY
+                + threatened_margin() * i32::from(is_threatened);
+            if score - margin >= node.window.beta {
                 return Ok(Some(Value::estimate(score)));
             }
             if node.eval.max(score) + razor_base() + razor_margin() * node.depth / PLY
@@ -399,6 +410,18 @@ impl Tree for GomokuTree {
             depth,
             reduction: reduction.min(depth),
         }
+    }
+
+    #[inline(always)]
+    fn second_depth(node: &Node, plan: Plan, score: i32) -> i32 {
+        let is_surprise = score > node.window.alpha + surprise_margin();
+        node.depth
+            .min(plan.depth + surprise_extension() * i32::from(is_surprise))
+    }
+
+    #[inline(always)]
+    fn trusted_lead(node: &Node, lead: i32) -> i32 {
+        lead * node.depth / (node.depth + half_trusted_depth())
     }
 
     #[inline(always)]

@@ -275,6 +275,13 @@ impl<T: Tree> Pvs<T> {
                 if value.score >= node.window.beta {
                     (bound, certainty) = (Bound::Lower, value.certainty);
                     self.tree.learn(node, &moves, action);
+                    let beta = node.window.beta;
+                    if certainty == Certainty::Estimate
+                        && HOPELESS + 1 < beta
+                        && value.score < -HOPELESS
+                    {
+                        node.best = beta + T::trusted_lead(node, value.score - beta);
+                    }
                     break;
                 }
                 node.window.alpha = value.score;
@@ -332,7 +339,7 @@ impl<T: Tree> Pvs<T> {
     fn search_child(
         &mut self,
         node: &Node,
-        plan: Plan,
+        mut plan: Plan,
         moves_again: bool,
         meter: &mut Meter,
     ) -> Searched {
@@ -357,6 +364,9 @@ impl<T: Tree> Pvs<T> {
             let value = if moves_again { value } else { -value };
             if value.score <= node.window.alpha || !is_scout || (reduction == 0 && !node.is_pv) {
                 return Ok(value);
+            }
+            if reduction > 0 {
+                plan.depth = T::second_depth(node, plan, value.score);
             }
             (is_scout, reduction) = (reduction > 0, 0);
         }

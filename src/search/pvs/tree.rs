@@ -155,6 +155,17 @@ pub(crate) trait Tree {
 
     fn plan(&mut self, node: &Node, action: Self::Action) -> Plan;
 
+    /// The depth for a move whose reduced search has reached `score`, and so is repeated.
+    fn second_depth(_node: &Node, plan: Plan, _score: i32) -> i32 {
+        plan.depth
+    }
+
+    /// How much of an estimate's `lead` over beta a cut-off passes on. The replies were pruned
+    /// against beta, so little is known of the rest.
+    fn trusted_lead(_node: &Node, lead: i32) -> i32 {
+        lead
+    }
+
     /// Whether threads may take different later moves here, which a cut-off would waste.
     fn lets_threads_part(&self, _node: &Node) -> bool {
         true
