@@ -162,19 +162,16 @@ impl Field {
         }
         self.empty.toggle(square);
         self.empty_count += 1;
-        let cases = [0, 1, 2, 3].map(|direction| self.cases(square, direction));
-        for (index, side) in self.sides.iter_mut().enumerate() {
-            let shape = |direction: usize| {
-                (side.shape_table.shapes[cases[direction][index]] as u16) << (4 * direction)
-            };
-            let shapes: u16 = (0..4).map(shape).sum();
-            side.put(
-                square,
-                Spot {
-                    shapes,
-                    pattern: side.pattern_table[usize::from(shapes)],
-                },
-            );
+        let mut shapes = [0; 2];
+        for direction in 0..4 {
+            let cases = self.cases(square, direction);
+            for ((shapes, side), case) in shapes.iter_mut().zip(&self.sides).zip(cases) {
+                *shapes |= (side.shape_table.shapes[case] as u16) << (4 * direction);
+            }
+        }
+        for (side, shapes) in self.sides.iter_mut().zip(shapes) {
+            let pattern = side.pattern_table[usize::from(shapes)];
+            side.put(square, Spot { shapes, pattern });
         }
     }
 

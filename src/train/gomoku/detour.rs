@@ -3,6 +3,8 @@
 //! In a game, a threat is ignored only when it is empty. A network that sees nothing else takes
 //! every attack for sound, though most of the positions in a search follow one that is not.
 
+use std::cmp::Reverse;
+
 use crate::{
     brains::gomoku::{
         Field,
@@ -33,24 +35,30 @@ pub(super) fn detour(start: &Position, random: &mut fastrand::Rng) -> Option<Pos
     None
 }
 
+/// The legal moves that the policy likes best, the best first.
+pub(super) fn likeliest(field: &mut Field, network: &mut Network, count: usize) -> Vec<Ranked> {
+    let mut moves = Vec::new();
+    field.for_each_candidate(&field.danger(), |it| moves.push(Ranked::new(it, 0)));
+    moves.retain(|it| field.allows(field.turn(), it.square()));
+    network.look(field, &mut moves);
+    moves.sort_unstable_by_key(|&it| Reverse(it));
+    moves.truncate(count);
+    moves
+}
+
 fn draw(
     field: &mut Field,
     network: &mut Network,
     temperature: f32,
     random: &mut fastrand::Rng,
 ) -> Option<Square> {
-    let mut moves = Vec::new();
-    field.for_each_candidate(&field.danger(), |it| moves.push(Ranked::new(it, 0)));
-    moves.retain(|it| field.allows(field.turn(), it.square()));
-    network.look(field, &mut moves);
-    moves.sort_unstable();
     // The largest of log-odds with Gumbel noise is a draw from their softmax.
     let blurred = |it: &Ranked| {
         let noise = -(-random.f32().ln()).ln() * temperature * PROMISE_SCALE;
         Ranked::new(it.square(), it.promise().saturating_add(noise as i32))
     };
-    let choices = moves.iter().rev().take(CHOICES);
-    choices.map(blurred).max().map(Ranked::square)
+    let choices = likeliest(field, network, CHOICES);
+    choices.iter().map(blurred).max().map(Ranked::square)
 }
 
 #[cfg(test)]

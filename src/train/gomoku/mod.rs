@@ -14,12 +14,17 @@ use rayon::prelude::*;
 
 use super::{FitOptions, PlayedGame, Trainer};
 use crate::{
-    brains,
+    brains::{
+        self,
+        gomoku::{Field, network::Network},
+    },
     rules::{GameSpec, Move, Point, Position},
+    search::Limits,
 };
-use samples::Lesson;
+use samples::{Lesson, is_won_by_fours};
 
 const OPENINGS_TO_CHOOSE_FROM: usize = 8;
+const ROOT_MOVES: usize = 16;
 
 pub(super) struct GomokuTrainer;
 
@@ -51,6 +56,23 @@ impl Trainer for GomokuTrainer {
 
     fn detour(&self, position: &Position, random: &mut fastrand::Rng) -> Option<Position> {
         detour::detour(position, random)
+    }
+
+    /// A short search would spend half of its nodes on a first look at every move.
+    fn limits(&self, position: &Position, nodes: u64) -> Limits {
+        let mut search_moves = Vec::new();
+        if let Some(mut field) = position.gomoku().map(Field::new)
+            && field.plain_result().is_none()
+            && !is_won_by_fours(&mut field)
+        {
+            let moves = detour::likeliest(&mut field, &mut Network::default(), ROOT_MOVES);
+            search_moves.extend(moves.iter().map(|it| Move::from(it.square())));
+        }
+        Limits {
+            nodes: Some(nodes),
+            search_moves,
+            ..Limits::default()
+        }
     }
 
     fn longest_game(&self) -> usize {

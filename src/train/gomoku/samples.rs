@@ -12,7 +12,7 @@ use crate::{
         win_by_fours,
     },
     rules::{
-        Colour, GameSpec, Move,
+        Colour, Game, GameSpec, Move,
         gomoku::{Board, Rule, Square},
     },
     search::{Control, Meter, Score, Table},
@@ -66,14 +66,12 @@ impl Sample {
     }
 }
 
-fn is_won_by_fours(mut field: Box<Field>) -> Result<bool> {
-    let table = Table::new(0)?;
-    let control = Control::unlimited(&table);
-    Ok(field.plain_result().is_none()
-        && matches!(
-            win_by_fours(&mut field, &mut Meter::new(&control)),
-            Ok(Some(_))
-        ))
+pub(super) fn is_won_by_fours(field: &mut Field) -> bool {
+    field.plain_result().is_none()
+        && Table::new(0).is_ok_and(|table| {
+            let control = Control::unlimited(&table);
+            matches!(win_by_fours(field, &mut Meter::new(&control)), Ok(Some(_)))
+        })
 }
 
 /// A game that is known to be legal.
@@ -104,7 +102,7 @@ impl Lesson {
             won = board.map(Field::new);
         })?;
         // The search finds such a win itself, and it would use up much of a small network.
-        let left_out = usize::from(won.map_or(Ok(false), is_won_by_fours)?);
+        let left_out = usize::from(won.is_some_and(|mut it| is_won_by_fours(&mut it)));
         let square = |played: &Move| played.placement().map(Square::at);
         let is_lost = game.scores.iter().map(|it| matches!(it, Score::Mate(..0)));
         Ok(Lesson {
@@ -133,9 +131,10 @@ impl Lesson {
     }
 
     pub fn samples(&self) -> Vec<Sample> {
-        let mut field = Field::new(&Board::new(self.rule, self.size));
+        let mut board = Board::new(self.rule, self.size);
         let (opening, searched) = self.moves.split_at(self.moves.len() - self.labels.len());
-        opening.iter().for_each(|&square| field.play(square));
+        opening.iter().for_each(|&square| board.play(square));
+        let mut field = Field::new(&board);
         let mut samples = Vec::with_capacity(searched.len());
         for (&square, &(target, is_lost)) in searched.iter().zip(&self.labels) {
             // The search never evaluates a position that is decided or forced.

@@ -1,6 +1,7 @@
 //! The network in floats against its gradient and the engine's integers, and what it learns from.
 
 use super::{
+    GomokuTrainer, ROOT_MOVES,
     fit::Learner,
     model::{BIASES, Model},
     pass::{POLICY_SHARE, Pass},
@@ -14,9 +15,9 @@ use crate::{
         },
         network::SCORE_SCALE,
     },
-    rules::{Position, notation::parse_moves},
+    rules::{Passes, Position, notation::parse_moves},
     search::Score,
-    train::{PlayedGame, optimiser::flat},
+    train::{PlayedGame, Trainer, optimiser::flat},
 };
 
 /// A quiet position, its candidates, and the sample in which the first of them is chosen.
@@ -102,4 +103,19 @@ fn a_win_by_fours_is_not_learned_and_another_win_is() {
         };
         assert_eq!(Lesson::new(&game).unwrap().samples().len(), samples);
     }
+}
+
+#[test]
+fn self_play_chooses_among_the_likeliest_moves_unless_it_can_win() {
+    let choices = |moves: &str| {
+        let mut position = Position::new("gomoku").unwrap();
+        let moves = parse_moves(moves).unwrap();
+        position.play_all(&moves, Passes::Written).unwrap();
+        GomokuTrainer.limits(&position, 100).search_moves
+    };
+    assert_eq!(choices("h8 g8 i9 g7").len(), ROOT_MOVES);
+    let four = "a1 h8 b1 i8 c1 j8 d1";
+    assert_eq!(choices(four), parse_moves("e1").unwrap());
+    assert_eq!(choices(&format!("{four} k8")), []);
+    assert_eq!(choices("e8 d8 f8 a1 g8 b1 h6 c1 h7 o1"), []);
 }
