@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     brains::gomoku::network::{
-        inputs::INPUTS,
+        inputs::{HEADS, INPUTS},
         weights::{CHANNELS, Weights, weights},
     },
     search::vector,
@@ -24,7 +24,7 @@ use crate::{
 };
 
 const EPOCHS: u32 = 4;
-const BATCH: usize = 512;
+const BATCH: usize = 1024;
 /// About this many are made and shuffled at a time, in 250 MB.
 const POSITIONS_AT_A_TIME: usize = 60_000;
 const ROW_RATE: f32 = 0.006;
@@ -52,18 +52,19 @@ impl Learner {
         let mut noise = |size: f32| size * (2.0 * random.f32() - 1.0);
         let rows = Factored::new(factors(), |it| std::array::from_fn(|_| noise(it.spread())));
         let mut model: Box<Model> = bytemuck::zeroed_box();
-        let layers = &mut model.layers;
-        for (weights, size) in [
-            (flat(&mut layers.first), 0.1),
-            (flat(&mut layers.second), 0.25),
-            (flat(&mut layers.policy), 0.03),
-            (flat(&mut layers.policy_bias), 0.2),
-            (flat(&mut layers.value), 0.1),
-        ] {
-            weights.fill_with(|| noise(size));
+        for layers in &mut model.heads {
+            for (weights, size) in [
+                (flat(&mut layers.first), 0.1),
+                (flat(&mut layers.second), 0.25),
+                (flat(&mut layers.policy), 0.03),
+                (flat(&mut layers.policy_bias), 0.2),
+                (flat(&mut layers.value), 0.1),
+            ] {
+                weights.fill_with(|| noise(size));
+            }
+            layers.first_bias.fill(0.1);
+            layers.second_bias.fill(0.1);
         }
-        layers.first_bias.fill(0.1);
-        layers.second_bias.fill(0.1);
         let worker = |_| Worker {
             pass: Pass::default(),
             gradient: bytemuck::zeroed_box(),
@@ -71,7 +72,7 @@ impl Learner {
         let mut learner = Learner {
             model,
             rows,
-            adam: Adam::new(size_of::<Layers>() / size_of::<f32>()),
+            adam: Adam::new(HEADS * size_of::<Layers>() / size_of::<f32>()),
             workers: (0..rayon::current_num_threads().min(BATCH / SMALLEST_SHARE))
                 .map(worker)
                 .collect(),
@@ -121,13 +122,13 @@ impl Learner {
         vector::widest(
             #[inline(always)]
             || {
-                let mut slopes: Layers = bytemuck::Zeroable::zeroed();
+                let mut slopes: [Layers; HEADS] = bytemuck::Zeroable::zeroed();
                 for Worker { gradient, .. } in &mut self.workers {
                     drain_into(
                         self.rows.gradient.as_flattened_mut(),
                         flat(&mut gradient.rows),
                     );
-                    drain_into(flat(&mut slopes), flat(&mut gradient.layers));
+                    drain_into(flat(&mut slopes), flat(&mut gradient.heads));
                 }
                 self.step_rows(ROW_RATE * pace);
                 if self.only_rows.is_none() {
@@ -161,20 +162,24 @@ impl Learner {
     /// The first layer steps as if its inputs had no mean. They are all positive, so plain steps
     /// would swing each unit as a whole, and many would die.
     #[inline(always)]
-    fn step_layers(&mut self, mut slopes: Layers, rate: f32) {
-        let (layers, mean) = (&mut self.model.layers, self.workers[0].pass.mean_pooled);
-        let shift = |layers: &mut Layers, way: f32| {
-            for (weights, &mean) in layers.first.iter().zip(mean.as_flattened()) {
-                add_scaled(&mut layers.first_bias, weights, way * mean);
+    fn step_layers(&mut self, mut slopes: [Layers; HEADS], rate: f32) {
+        let (heads, mean) = (&mut self.model.heads, self.workers[0].pass.mean_pooled);
+        let shift = |heads: &mut [Layers], way: f32| {
+            for layers in heads {
+                for (weights, &mean) in layers.first.iter().zip(mean.as_flattened()) {
+                    add_scaled(&mut layers.first_bias, weights, way * mean);
+                }
             }
         };
-        for (weights, &mean) in slopes.first.iter_mut().zip(mean.as_flattened()) {
-            add_scaled(weights, &slopes.first_bias, -mean);
+        for slopes in &mut slopes {
+            for (weights, &mean) in slopes.first.iter_mut().zip(mean.as_flattened()) {
+                add_scaled(weights, &slopes.first_bias, -mean);
+            }
         }
-        shift(layers, 1.0);
-        self.adam.step(flat(layers), flat(&mut slopes), rate, DECAY);
-        shift(layers, -1.0);
-        for weight in flat(layers) {
+        shift(heads, 1.0);
+        self.adam.step(flat(heads), flat(&mut slopes), rate, DECAY);
+        shift(heads, -1.0);
+        for weight in flat(heads) {
             *weight = weight.clamp(-LARGEST_LAYER_WEIGHT, LARGEST_LAYER_WEIGHT);
         }
     }

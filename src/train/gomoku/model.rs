@@ -5,8 +5,10 @@ use std::ops::RangeInclusive;
 use bytemuck::{Pod, Zeroable};
 
 use crate::brains::gomoku::network::{
-    inputs::{INPUTS, ROLES, SHAPE_PAIRS},
-    weights::{CHANNELS, GATE_UNIT, HIDDEN, LAYER_UNIT, Layer, POOLED, Row, UNIT, Weights},
+    inputs::{HEADS, INPUTS, ROLES, SHAPE_PAIRS},
+    weights::{
+        CHANNELS, GATE_UNIT, HIDDEN, Head, LAYER_UNIT, Layer, POOLED, Row, SEEN, UNIT, Weights,
+    },
 };
 
 pub(super) type Vector = [f32; CHANNELS];
@@ -26,7 +28,7 @@ pub(super) const LARGEST_LAYER_WEIGHT: f32 = i16::MAX as f32 / LAYER_UNIT;
 #[repr(C, align(64))]
 pub(super) struct Model {
     pub rows: [Vector; ROWS],
-    pub layers: Layers,
+    pub heads: [Layers; HEADS],
 }
 
 /// Each layer's weights are by input, then by output.
@@ -37,8 +39,8 @@ pub(super) struct Layers {
     pub first_bias: [f32; HIDDEN],
     pub second: [[f32; HIDDEN]; HIDDEN],
     pub second_bias: [f32; HIDDEN],
-    pub policy: [[f32; POOLED]; HIDDEN],
-    pub policy_bias: [f32; POOLED],
+    pub policy: [[f32; SEEN]; HIDDEN],
+    pub policy_bias: [f32; SEEN],
     pub value: [f32; HIDDEN],
 }
 
@@ -52,12 +54,26 @@ pub(super) fn storage(row: usize) -> (f32, RangeInclusive<f32>) {
     }
 }
 
-/// Calls `visit` with each float, the integer that stores it, and the ratio of the two.
-fn pair_up(
-    model: &mut Model,
-    weights: &mut Weights,
-    mut visit: impl FnMut(&mut f32, &mut i32, f32),
-) {
+/// Is called with each float, the integer that stores it, and the ratio of the two.
+trait Visit: FnMut(&mut f32, &mut i32, f32) {}
+
+impl<T: FnMut(&mut f32, &mut i32, f32)> Visit for T {}
+
+fn pair_up(model: &mut Model, weights: &mut Weights, mut visit: impl Visit) {
+    for (layers, head) in model.heads.iter_mut().zip(&mut weights.heads) {
+        pair_up_head(layers, head, &mut visit);
+    }
+    let rows: &mut [Row] = bytemuck::cast_slice_mut(std::slice::from_mut(weights));
+    for (index, (floats, row)) in model.rows.iter_mut().zip(rows).enumerate() {
+        pair_up_short(
+            floats.iter_mut().zip(&mut row.0),
+            storage(index).0,
+            &mut visit,
+        );
+    }
+}
+
+fn pair_up_head(layers: &mut Layers, head: &mut Head, visit: &mut impl Visit) {
     let Layers {
         first,
         first_bias,
@@ -66,43 +82,41 @@ fn pair_up(
         policy,
         policy_bias,
         value,
-    } = &mut model.layers;
+    } = layers;
     let biases = [
-        (&mut first_bias[..], &mut weights.first_bias[..]),
-        (second_bias, &mut weights.second_bias),
-        (policy_bias, &mut weights.policy_bias),
+        (&mut first_bias[..], &mut head.first_bias[..]),
+        (second_bias, &mut head.second_bias),
+        (policy_bias, &mut head.policy_bias),
     ];
     for (float, stored) in biases.into_iter().flat_map(|(a, b)| a.iter_mut().zip(b)) {
         visit(float, stored, UNIT * LAYER_UNIT);
     }
-    let mut visit = |float: &mut f32, stored: &mut i16, unit: f32| {
-        let mut wide = i32::from(*stored);
-        visit(float, &mut wide, unit);
-        *stored = wide as i16;
-    };
-    pair_up_layer(first, &mut weights.first, &mut visit);
-    pair_up_layer(second, &mut weights.second, &mut visit);
-    pair_up_layer(policy, &mut weights.policy, &mut visit);
-    for (float, stored) in value.iter_mut().zip(&mut weights.value) {
-        visit(float, stored, LAYER_UNIT);
-    }
-    let rows: &mut [Row] = bytemuck::cast_slice_mut(std::slice::from_mut(weights));
-    for (index, (floats, row)) in model.rows.iter_mut().zip(rows).enumerate() {
-        for (float, stored) in floats.iter_mut().zip(&mut row.0) {
-            visit(float, stored, storage(index).0);
-        }
-    }
+    pair_up_layer(first, &mut head.first, visit);
+    pair_up_layer(second, &mut head.second, visit);
+    pair_up_layer(policy, &mut head.policy, visit);
+    pair_up_short(value.iter_mut().zip(&mut head.value), LAYER_UNIT, visit);
 }
 
 fn pair_up_layer<const PAIRS: usize, const OUTPUTS: usize>(
     floats: &mut [[f32; OUTPUTS]],
     layer: &mut Layer<PAIRS, OUTPUTS>,
-    visit: &mut impl FnMut(&mut f32, &mut i16, f32),
+    visit: &mut impl Visit,
 ) {
     for (input, floats) in floats.iter_mut().enumerate() {
-        for (float, stored) in floats.iter_mut().zip(&mut layer[input / 2]) {
-            visit(float, &mut stored[input % 2], LAYER_UNIT);
-        }
+        let stored = layer[input / 2].iter_mut().map(|it| &mut it[input % 2]);
+        pair_up_short(floats.iter_mut().zip(stored), LAYER_UNIT, visit);
+    }
+}
+
+fn pair_up_short<'a>(
+    pairs: impl Iterator<Item = (&'a mut f32, &'a mut i16)>,
+    unit: f32,
+    visit: &mut impl Visit,
+) {
+    for (float, stored) in pairs {
+        let mut wide = i32::from(*stored);
+        visit(float, &mut wide, unit);
+        *stored = wide as i16;
     }
 }
 
@@ -110,17 +124,21 @@ impl Model {
     pub fn of(weights: &Weights) -> Box<Model> {
         let (mut model, mut copy) = (bytemuck::zeroed_box(), bytemuck::zeroed_box::<Weights>());
         bytemuck::bytes_of_mut(&mut *copy).copy_from_slice(bytemuck::bytes_of(weights));
-        pair_up(&mut model, &mut copy, |float, stored, unit| {
-            *float = *stored as f32 / unit
-        });
+        pair_up(
+            &mut model,
+            &mut copy,
+            |float: &mut f32, stored: &mut i32, unit| *float = *stored as f32 / unit,
+        );
         model
     }
 
     pub fn quantised(&mut self) -> Box<Weights> {
         let mut weights = bytemuck::zeroed_box();
-        pair_up(self, &mut weights, |float, stored, unit| {
-            *stored = (*float * unit).round() as i32
-        });
+        pair_up(
+            self,
+            &mut weights,
+            |float: &mut f32, stored: &mut i32, unit| *stored = (*float * unit).round() as i32,
+        );
         weights
     }
 }

@@ -28,6 +28,7 @@ pub(super) struct Place {
 
 pub(super) struct Sample {
     pub role: usize,
+    pub head: usize,
     pub size: usize,
     /// The points that have embeddings.
     pub points: Box<[(Place, [u16; 10])]>,
@@ -58,6 +59,7 @@ impl Sample {
         }
         Sample {
             role: role(field.rule(), mover),
+            head: field.head(),
             size: size.into(),
             points: points[..].into(),
             candidates: candidates.into_iter().map(place).collect(),

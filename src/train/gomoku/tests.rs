@@ -10,7 +10,7 @@ use super::{
 use crate::{
     brains::{
         gomoku::{
-            Danger, Field,
+            Field,
             network::{Network, PROMISE_SCALE, Ranked, weights::weights},
         },
         network::SCORE_SCALE,
@@ -20,23 +20,22 @@ use crate::{
     train::{PlayedGame, Trainer, optimiser::flat},
 };
 
-/// A quiet position, its candidates, and the sample in which the first of them is chosen.
-fn quiet(game: &str, moves: &str) -> (Box<Field>, Vec<Ranked>, Sample) {
+/// A position, its candidates, and the sample in which the first of them is chosen.
+fn example(game: &str, moves: &str) -> (Box<Field>, Vec<Ranked>, Sample) {
     let mut position = Position::new(game).unwrap();
     for played in moves.split(' ') {
         position.play(played.parse().unwrap()).unwrap();
     }
     let board = position.gomoku().unwrap();
     let (field, mut candidates) = (Field::new(board), Vec::new());
-    assert_eq!(field.danger(), Danger::None);
-    field.for_each_candidate(&Danger::None, |it| candidates.push(Ranked::new(it, 0)));
+    field.for_each_candidate(&field.danger(), |it| candidates.push(Ranked::new(it, 0)));
     let sample = Sample::new(&field, board.size(), Some(candidates[0].square()), 0.9);
     (field, candidates, sample)
 }
 
 #[test]
 fn the_gradient_is_the_slope_of_the_loss() {
-    let (_, _, sample) = quiet("gomoku rule renju size 7", "d4 e5 c5 e3 a1");
+    let (_, _, sample) = example("gomoku rule renju size 7", "d4 e5 c5 e3 a1");
     let mut model = Learner::new(&mut fastrand::Rng::with_seed(1)).model;
     // With biases of 0, every empty line would lie on a rectifier's corner.
     model.rows[BIASES..].as_flattened_mut().fill(-0.05);
@@ -68,10 +67,11 @@ fn the_engines_integers_agree_with_the_floats() {
     let (model, mut pass) = (Model::of(weights()), Pass::default());
     for (game, moves) in [
         ("gomoku", "h8 i9 g9 i7 i8 j8 k9"),
+        ("gomoku", "h8 h9 i8 i9 j8"),
         ("gomoku rule renju", "h8 h9 j10 g10 i11"),
         ("gomoku rule standard size 22", "a1 v22 u20 b3 u21 t21"),
     ] {
-        let (mut field, mut moves, sample) = quiet(game, moves);
+        let (mut field, mut moves, sample) = example(game, moves);
         let score = Network::default().look(&mut field, &mut moves);
         pass.forward(&model, &sample);
         assert!(

@@ -1,4 +1,4 @@
-//! The layers after the board-wide sums: the value of the position, and the policy of its moves.
+//! The layers after the board-wide pools: the value of the position, and the policy of its moves.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -7,7 +7,7 @@ use super::{
     accumulator::Accumulator,
     inputs::site,
     sums::POOLED_FINENESS,
-    weights::{CHANNELS, HIDDEN, LAYER_UNIT, Layer, POOLED, Row, UNIT, weights},
+    weights::{CHANNELS, HIDDEN, LAYER_UNIT, Layer, Row, SEEN, UNIT, weights},
 };
 use crate::brains::{
     gomoku::Field,
@@ -43,7 +43,7 @@ impl Kernel for Look<'_> {
     fn run<L: Lanes>(self) -> i32 {
         let Look { view, field, moves } = self;
         if view.accumulator.follow::<L>(field) {
-            view.judge::<L>(field.stones.size().into());
+            view.judge::<L>(field);
         }
         if !moves.is_empty() {
             view.rank::<L>(field, moves);
@@ -81,14 +81,18 @@ fn activations(products: [i32; HIDDEN], fineness: i32, biases: &[i32; HIDDEN]) -
 
 impl View {
     #[inline(always)]
-    fn judge<L: Lanes>(&mut self, size: usize) {
-        let (weights, pooled) = (weights(), self.accumulator.sums.pooled::<L>(size));
-        let first = products::<L, _, _>(&weights.first, &pooled);
-        self.hidden = activations(first, POOLED_FINENESS, &weights.first_bias);
-        let second = products::<L, _, _>(&weights.second, &self.hidden);
-        let second = activations(second, 1, &weights.second_bias);
+    fn judge<L: Lanes>(&mut self, field: &Field) {
+        let head = &weights().heads[field.head()];
+        let pooled = self
+            .accumulator
+            .sums
+            .pooled::<L>(field.stones.size().into());
+        let first = products::<L, _, _>(&head.first, &pooled);
+        self.hidden = activations(first, POOLED_FINENESS, &head.first_bias);
+        let second = products::<L, _, _>(&head.second, &self.hidden);
+        let second = activations(second, 1, &head.second_bias);
         let mut log_odds = 0_i32;
-        for (&active, &weight) in second.iter().zip(&weights.value) {
+        for (&active, &weight) in second.iter().zip(&head.value) {
             log_odds = log_odds.wrapping_add(i32::from(active) * i32::from(weight));
         }
         let score = log_odds / (UNIT * LAYER_UNIT / SCORE_SCALE) as i32;
@@ -100,10 +104,11 @@ impl View {
         const COARSER: i32 = LAYER_UNIT as i32 / POLICY_FINENESS;
         const A_PROMISE: i32 = (UNIT * UNIT / PROMISE_SCALE) as i32 * POLICY_FINENESS;
         let (weights, sums) = (weights(), &*self.accumulator.sums);
-        let products = products::<L, _, _>(&weights.policy, &self.hidden);
+        let head = &weights.heads[field.head()];
+        let products = products::<L, _, _>(&head.policy, &self.hidden);
         let mut taste = [Row::zeroed(); 3];
-        for lane in 0..POOLED {
-            let sum = products[lane].wrapping_add(weights.policy_bias[lane]) >> COARSER.ilog2();
+        for lane in 0..SEEN {
+            let sum = products[lane].wrapping_add(head.policy_bias[lane]) >> COARSER.ilog2();
             taste[lane / CHANNELS].0[lane % CHANNELS] =
                 sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
         }

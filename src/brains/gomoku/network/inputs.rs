@@ -5,7 +5,7 @@
 use crate::{
     brains::gomoku::{
         Field,
-        pattern::PATTERNS,
+        pattern::{PATTERNS, Threat},
         shape::{CASES, Shape, ShapeTable, line_cases, without_walls},
     },
     rules::{
@@ -17,6 +17,8 @@ use crate::{
 /// The side to move has no forbidden points on the board, or is Renju's Black, or its White, or
 /// plays Caro.
 pub(crate) const ROLES: usize = 4;
+/// The side to move is free to choose, or must answer a three. Different things count in each.
+pub(crate) const HEADS: usize = 2;
 /// One side's stones and room within four points of a point along a line, in either order.
 /// Kind 0 has no room for five.
 pub(crate) const LINE_KINDS: usize = 471;
@@ -132,11 +134,18 @@ pub(super) fn kinds_along(
 }
 
 impl Field {
+    #[inline(always)]
+    pub fn head(&self) -> usize {
+        usize::from(self.count(self.turn().other(), Threat::OpenFour) > 0)
+    }
+
     pub(super) fn kinds(&self, mover: Colour, square: Square) -> Kinds {
-        [0, 1, 2, 3].map(|direction| {
+        let mut kinds = Kinds::default();
+        for (direction, kinds) in kinds.iter_mut().enumerate() {
             let (line, bit) = self.stones.line(square, direction);
-            kinds_along(line, bit, direction, mover)
-        })
+            *kinds = kinds_along(line, bit, direction, mover);
+        }
+        kinds
     }
 
     /// The inputs of both sides' patterns. A stone has none, nor has a point that none supports.

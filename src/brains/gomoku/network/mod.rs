@@ -2,8 +2,8 @@
 //!
 //! Each empty point sums the embeddings of its four lines and two patterns, and rectifies them.
 //! That vector is added, through gates, to the nine neighbourhoods and four lines that hold the
-//! point. The value comes from the rectified sums of all points, neighbourhoods and lines, and a
-//! move's promise from its own.
+//! point. The value comes from the rectified sums and peaks of all points, neighbourhoods and
+//! lines, and a move's promise from its own.
 
 mod accumulator;
 mod heads;

@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::{
     inputs::{CELLS, LARGEST, PARALLELS, STRIDE, site},
-    weights::{POOL_SHARE, Row, Weights},
+    weights::{PEAK_SHARE, POOL_SHARE, Row, Weights},
 };
 use crate::{
     brains::lanes::Lanes,
@@ -15,6 +15,8 @@ use crate::{
 const COARSER: i32 = 16;
 /// How much finer than other activations that leaves the pooled ones.
 pub(super) const POOLED_FINENESS: i32 = (1.0 / POOL_SHARE) as i32 / COARSER;
+// So peaks need no scaling.
+const _: () = assert!(PEAK_SHARE * POOLED_FINENESS as f32 == 1.0);
 
 #[derive(Zeroable)]
 pub(super) struct Sums {
@@ -23,8 +25,8 @@ pub(super) struct Sums {
     /// Any byte is an index, which spares the bounds check.
     pub lines: [Row; 256],
     of_points: Row,
-    /// The pooled neighbourhoods of each row of the board.
-    of_rows: [Row; LARGEST],
+    /// For each row of the board: its neighbourhoods' sum, their peak, and its points' peak.
+    of_rows: [[Row; LARGEST]; 3],
     /// A bit for each of those that is out of date, from bit 1.
     stale_rows: u32,
     pub shape_pairs: [[u8; 4]; CELLS],
@@ -86,22 +88,28 @@ impl Sums {
         }
     }
 
-    /// The rectified sums of the points, the neighbourhoods and the lines.
+    /// The rectified sums of the points, the neighbourhoods and the lines, and then their peaks.
     #[inline(always)]
-    pub fn pooled<L: Lanes>(&mut self, size: usize) -> [Row; 3] {
+    pub fn pooled<L: Lanes>(&mut self, size: usize) -> [Row; 6] {
+        let [sums, peaks, point_peaks] = &mut self.of_rows;
         for row in set_bits(std::mem::take(&mut self.stale_rows) >> 1 & ((1 << size) - 1)) {
-            let first = (usize::from(row) + 1) * STRIDE + 1;
-            self.of_rows[usize::from(row)] = pool::<L>(&self.neighbourhoods[first..][..size]);
+            let (row, first) = (usize::from(row), (usize::from(row) + 1) * STRIDE + 1);
+            (sums[row], peaks[row]) = pool::<L>(&self.neighbourhoods[first..][..size]);
+            point_peaks[row] = pool::<L>(&self.points[first..][..size]).1;
         }
-        let mut of_lines = [Row::zeroed(); 4];
-        for (direction, sum) in of_lines.iter_mut().enumerate() {
+        let [mut line_sums, mut line_peaks] = [[Row::zeroed(); 4]; 2];
+        for direction in 0..4 {
             let count = if direction < 2 { size } else { 2 * size - 1 };
-            *sum = pool::<L>(&self.lines[direction * PARALLELS..][..count]);
+            (line_sums[direction], line_peaks[direction]) =
+                pool::<L>(&self.lines[direction * PARALLELS..][..count]);
         }
         [
             self.of_points,
-            coarse_total::<L>(&self.of_rows[..size]),
-            coarse_total::<L>(&of_lines),
+            coarse_total::<L>(&sums[..size]),
+            coarse_total::<L>(&line_sums),
+            pool::<L>(&point_peaks[..size]).1,
+            pool::<L>(&peaks[..size]).1,
+            pool::<L>(&line_peaks).1,
         ]
     }
 }
@@ -113,15 +121,17 @@ pub(super) fn add<L: Lanes>(sum: &mut Row, term: &Row) {
     }
 }
 
+/// The rectified sum and peak.
 #[inline(always)]
-fn pool<L: Lanes>(rows: &[Row]) -> Row {
-    let mut sum = Row::zeroed();
+fn pool<L: Lanes>(rows: &[Row]) -> (Row, Row) {
+    let (mut sum, mut peak) = (Row::zeroed(), Row::zeroed());
     for row in rows {
-        for (sum, term) in L::of_mut(&mut sum).iter_mut().zip(L::of(row)) {
-            *sum = sum.saturating_add(term.rectified());
+        let pools = L::of_mut(&mut sum).iter_mut().zip(L::of_mut(&mut peak));
+        for ((sum, peak), &term) in pools.zip(L::of(row)) {
+            (*sum, *peak) = (sum.saturating_add(term.rectified()), peak.max(term));
         }
     }
-    sum
+    (sum, peak)
 }
 
 /// Rounded once, so that it is the same when rows and columns change places.

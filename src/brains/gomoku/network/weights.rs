@@ -2,15 +2,18 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::inputs::{INPUTS, ROLES, SHAPE_PAIRS};
+use super::inputs::{HEADS, INPUTS, ROLES, SHAPE_PAIRS};
 use crate::brains::tunable::trained_weights;
 
 pub(crate) const CHANNELS: usize = 32;
-/// The channels summed over the points, over their neighbourhoods and over the lines.
-pub(crate) const POOLED: usize = 3 * CHANNELS;
+/// The channels of a point, of a neighbourhood and of a line.
+pub(crate) const SEEN: usize = 3 * CHANNELS;
+/// The sum of each of those over the board, and then its peak.
+pub(crate) const POOLED: usize = 2 * SEEN;
 pub(crate) const HIDDEN: usize = 32;
-/// A sum over the board is multiplied by this.
+/// What a sum over the board is multiplied by, and a peak.
 pub(crate) const POOL_SHARE: f32 = 1.0 / 32.0;
+pub(crate) const PEAK_SHARE: f32 = 0.5;
 
 /// Embeddings, biases of rows and all activations are stored multiplied by this.
 pub(crate) const UNIT: f32 = 256.0;
@@ -37,13 +40,20 @@ pub(crate) struct Weights {
     /// Of neighbourhoods and of lines. Never above 0, so that an empty part of the board adds
     /// nothing and its size does not matter.
     pub biases: [Row; 2],
+    pub heads: [Head; HEADS],
+}
+
+/// The layers after the board-wide pools.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Head {
     pub first: Layer<{ POOLED / 2 }, HIDDEN>,
     pub first_bias: [i32; HIDDEN],
     pub second: Layer<{ HIDDEN / 2 }, HIDDEN>,
     pub second_bias: [i32; HIDDEN],
     /// Makes the weights of the policy from the first layer, so that they suit the position.
-    pub policy: Layer<{ HIDDEN / 2 }, POOLED>,
-    pub policy_bias: [i32; POOLED],
+    pub policy: Layer<{ HIDDEN / 2 }, SEEN>,
+    pub policy_bias: [i32; SEEN],
     pub value: [i16; HIDDEN],
 }
 

@@ -30,6 +30,11 @@ pub(super) fn relu<const N: usize>(sum: &[f32; N]) -> [f32; N] {
     zip(sum, sum, |it, _| rectified(it))
 }
 
+#[inline(always)]
+pub(super) fn raise<const N: usize>(peak: &mut [f32; N], term: &[f32; N]) {
+    *peak = zip(peak, term, |a, b| if a > b { a } else { b });
+}
+
 /// The slope before a rectifier, from the slope after it.
 #[inline(always)]
 pub(super) fn through_relu<const N: usize>(slope: &[f32; N], active: &[f32; N]) -> [f32; N] {

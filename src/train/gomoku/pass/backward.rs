@@ -1,14 +1,14 @@
 //! The way back through the network, from the losses to their gradient.
 
 use super::{
-    POLICY_SHARE, Pass, ZERO,
+    POLICY_SHARE, Pass, SHARES, ZERO,
     arithmetic::{add, add_product, back_through_layer, through_relu, zip},
     rings,
 };
 use crate::{
     brains::gomoku::network::{
         inputs::INPUTS,
-        weights::{CHANNELS, HIDDEN, POOL_SHARE, POOLED},
+        weights::{CHANNELS, HIDDEN, PEAK_SHARE, POOLED, SEEN},
     },
     train::{
         gomoku::{
@@ -19,13 +19,23 @@ use crate::{
     },
 };
 
+/// Gives `slope` what is `left` of the slope of each peak that `active` reaches. Alike points
+/// often tie, and only the first of them may count.
+#[inline(always)]
+fn back_through_peak(slope: &mut Vector, left: &mut Vector, active: &Vector, peak: &Vector) {
+    let reaches = |it: f32, peak: f32| f32::from((it * PEAK_SHARE == peak) & (it > 0.0));
+    let taken = zip(left, &zip(active, peak, reaches), |a, b| a * b);
+    add(slope, &taken);
+    *left = zip(left, &taken, |a, b| a - b);
+}
+
 impl Pass {
     /// Adds the gradient of the sample that last went forwards.
     #[inline(always)]
     pub fn backward(&mut self, model: &Model, sample: &Sample, gradient: &mut Model) {
         self.slopes.lines.fill(ZERO);
         let mut first_slope = self.back_through_policy(model, sample, gradient);
-        let (layers, into) = (&model.layers, &mut gradient.layers);
+        let (layers, into) = (&model.heads[sample.head], &mut gradient.heads[sample.head]);
         let error = [sigmoid(self.log_odds) - sample.target; HIDDEN];
         add_product(&mut into.value, &self.second, &error);
         back_through_layer(
@@ -41,8 +51,10 @@ impl Pass {
             (self.pooled.as_flattened(), &mut pooled_slope),
             &through_relu(&first_slope, &self.first),
         );
-        let pooled_slope = bytemuck::must_cast(pooled_slope.map(|it| it * POOL_SHARE));
-        self.back_through_maps(model, sample, &pooled_slope, gradient);
+        for (index, slope) in pooled_slope.iter_mut().enumerate() {
+            *slope *= SHARES[index / SEEN];
+        }
+        self.back_through_maps(model, sample, bytemuck::must_cast(pooled_slope), gradient);
         let candidates = sample.candidates.iter().map(|it| usize::from(it.cell));
         for cell in candidates.chain(self.cells.iter().copied()) {
             (self.slopes.points[cell], self.slopes.neighbourhoods[cell]) = (ZERO, ZERO);
@@ -84,12 +96,10 @@ impl Pass {
                 add_product(&mut gradient.rows[gate], &along, &self.active.lines[line]);
             }
         }
+        let into = &mut gradient.heads[sample.head];
         back_through_layer(
-            &model.layers.policy,
-            (
-                &mut gradient.layers.policy,
-                &mut gradient.layers.policy_bias,
-            ),
+            &model.heads[sample.head].policy,
+            (&mut into.policy, &mut into.policy_bias),
             (&self.first, &mut first_slope),
             &bytemuck::must_cast(taste_slope),
         );
@@ -101,25 +111,30 @@ impl Pass {
         &mut self,
         model: &Model,
         sample: &Sample,
-        pooled: &[Vector; 3],
+        [pooled, mut of_peaks]: [[Vector; 3]; 2],
         gradient: &mut Model,
     ) {
         let (active, slopes) = (&*self.active, &mut *self.slopes);
+        let [.., point_peak, around_peak, line_peak] = &self.pooled;
         let (mut of_biases, mut of_kernel) = ([ZERO; 2], [ZERO; 3]);
         for &cell in &self.cells {
             let slope = &mut slopes.neighbourhoods[cell];
+            let around = &active.neighbourhoods[cell];
             add(slope, &pooled[1]);
-            *slope = through_relu(slope, &active.neighbourhoods[cell]);
+            back_through_peak(slope, &mut of_peaks[1], around, around_peak);
+            *slope = through_relu(slope, around);
             add(&mut of_biases[0], slope);
         }
         for (slope, line) in slopes.lines.iter_mut().zip(&active.lines) {
             add(slope, &through_relu(&pooled[2], line));
+            back_through_peak(slope, &mut of_peaks[2], line, line_peak);
             add(&mut of_biases[1], slope);
         }
         for (place, inputs) in &sample.points {
             let cell = usize::from(place.cell);
             let (vector, mut slope) = (active.points[cell], slopes.points[cell]);
             add(&mut slope, &pooled[0]);
+            back_through_peak(&mut slope, &mut of_peaks[0], &vector, point_peak);
             // The kernel is symmetric, so slopes spread back just as vectors spread forwards.
             for (index, ring) in rings(&slopes.neighbourhoods, cell).iter().enumerate() {
                 add_product(&mut slope, ring, &model.rows[KERNEL + index]);

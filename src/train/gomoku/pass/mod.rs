@@ -14,15 +14,16 @@ use super::{
 use crate::{
     brains::gomoku::network::{
         inputs::{CELLS, INPUTS, LINES, STRIDE},
-        weights::{CHANNELS, HIDDEN, POOL_SHARE},
+        weights::{CHANNELS, HIDDEN, PEAK_SHARE, POOL_SHARE},
     },
     rules::set_bits,
     train::value::sigmoid,
 };
-use arithmetic::{add, add_product, layer, relu, total, zip};
+use arithmetic::{add, add_product, layer, raise, relu, total, zip};
 
 /// What the policy's loss counts for, beside the value's.
 pub(super) const POLICY_SHARE: f32 = 0.1;
+const SHARES: [f32; 2] = [POOL_SHARE, PEAK_SHARE];
 const ZERO: Vector = [0.0; CHANNELS];
 
 /// Cross-entropies, summed over positions.
@@ -64,9 +65,9 @@ pub(super) struct Pass {
     slopes: Box<Maps>,
     /// The neighbourhoods on the board that hold a point with embeddings.
     cells: Vec<usize>,
-    pooled: [Vector; 3],
+    pooled: [Vector; 6],
     /// Over the last few hundred positions.
-    pub mean_pooled: [Vector; 3],
+    pub mean_pooled: [Vector; 6],
     first: [f32; HIDDEN],
     second: [f32; HIDDEN],
     taste: [Vector; 3],
@@ -112,8 +113,8 @@ impl Default for Pass {
             active: bytemuck::zeroed_box(),
             slopes: bytemuck::zeroed_box(),
             cells: Vec::new(),
-            pooled: [ZERO; 3],
-            mean_pooled: [ZERO; 3],
+            pooled: [ZERO; 6],
+            mean_pooled: [ZERO; 6],
             first: [0.0; HIDDEN],
             second: [0.0; HIDDEN],
             taste: [ZERO; 3],
@@ -127,7 +128,7 @@ impl Pass {
     #[inline(always)]
     pub fn forward(&mut self, model: &Model, sample: &Sample) -> Loss {
         self.fill_maps(model, sample);
-        let layers = &model.layers;
+        let layers = &model.heads[sample.head];
         self.first = relu(&layer(
             &layers.first,
             &layers.first_bias,
@@ -175,7 +176,7 @@ impl Pass {
 
     #[inline(always)]
     fn fill_maps(&mut self, model: &Model, sample: &Sample) {
-        let (maps, mut pooled) = (&mut *self.active, [ZERO; 3]);
+        let (maps, mut sums, mut peaks) = (&mut *self.active, [ZERO; 3], [ZERO; 3]);
         for cell in self.cells.drain(..) {
             (maps.points[cell], maps.neighbourhoods[cell]) = (ZERO, ZERO);
         }
@@ -189,7 +190,8 @@ impl Pass {
             }
             let vector = relu(&sum);
             maps.points[cell] = vector;
-            add(&mut pooled[0], &vector);
+            add(&mut sums[0], &vector);
+            raise(&mut peaks[0], &vector);
             for (line, gate) in place.gates(SENDING_GATES) {
                 add_product(&mut maps.lines[line], &vector, &model.rows[gate]);
             }
@@ -207,13 +209,15 @@ impl Pass {
                 add_product(&mut sum, ring, gate);
             }
             maps.neighbourhoods[cell] = relu(&sum);
-            add(&mut pooled[1], &maps.neighbourhoods[cell]);
+            add(&mut sums[1], &maps.neighbourhoods[cell]);
+            raise(&mut peaks[1], &sum);
         }
         for line in &maps.lines {
-            add(&mut pooled[2], &relu(line));
+            add(&mut sums[2], &relu(line));
+            raise(&mut peaks[2], line);
         }
-        for (part, sum) in pooled.iter().enumerate() {
-            self.pooled[part] = zip(sum, sum, |it, _| it * POOL_SHARE);
+        for (part, pool) in sums.iter().chain(&peaks).enumerate() {
+            self.pooled[part] = zip(pool, pool, |it, _| it * SHARES[part / 3]);
             // The constant keeps an idle channel's mean out of the subnormal range.
             let nearer = |mean: f32, it: f32| mean + (it + 1e-9 - mean) / 256.0;
             self.mean_pooled[part] = zip(&self.mean_pooled[part], &self.pooled[part], nearer);
