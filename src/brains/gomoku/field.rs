@@ -114,7 +114,7 @@ impl Prospects {
 }
 
 pub(crate) struct Field {
-    pub(super) stones: Stones,
+    pub stones: Stones,
     pub(super) sides: [Prospects; 2],
     pub(super) empty: SquareSet,
     pub(super) occupied: SquareSet,
@@ -184,6 +184,11 @@ impl Field {
     #[inline(always)]
     pub fn rule(&self) -> Rule {
         self.rule
+    }
+
+    #[inline(always)]
+    pub fn size(&self) -> u8 {
+        self.stones.size()
     }
 
     #[inline(always)]

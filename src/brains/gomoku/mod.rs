@@ -28,7 +28,7 @@ use solver::{Proofs, Solver};
 pub(crate) use threats::Danger;
 use tree::GomokuTree;
 #[cfg(feature = "cli")]
-pub(crate) use vcf::win_by_fours;
+pub(crate) use vcf::leaf_result;
 
 use crate::{
     brains::tunable::tunables,

@@ -40,6 +40,12 @@ impl Field {
         self.sides[side.index()].counts[threat as usize]
     }
 
+    /// Whether the side that is not to move could make `threat`.
+    #[inline(always)]
+    pub fn enemy_has(&self, threat: Threat) -> bool {
+        self.count(self.turn().other(), threat) > 0
+    }
+
     #[inline(always)]
     pub fn can_make_four(&self, side: Colour) -> bool {
         self.sides[side.index()].counts[Threat::Four as usize..=Threat::Five as usize] != [0; 5]
@@ -174,7 +180,7 @@ impl Field {
             return Danger::Four(blocks);
         }
         let mut danger = Danger::None;
-        if self.count(enemy, Threat::OpenFour) > 0 {
+        if self.enemy_has(Threat::OpenFour) {
             self.sides[enemy.index()].listed.for_each(|square| {
                 let pattern = self.pattern(enemy, square);
                 // A stone almost anywhere might turn such a point into a foul.

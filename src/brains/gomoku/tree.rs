@@ -99,11 +99,6 @@ impl GomokuTree {
     }
 
     #[inline(always)]
-    fn enemy_has(&self, threat: Threat) -> bool {
-        self.field.count(self.field.turn().other(), threat) > 0
-    }
-
-    #[inline(always)]
     fn standing(&self, node: &Node, square: Square) -> Standing {
         if node.ply == 0 {
             self.root_standings[square.index()]
@@ -211,7 +206,7 @@ impl Tree for GomokuTree {
     /// A four must be blocked whatever the score, so the network is not asked.
     #[inline(always)]
     fn estimate(&mut self, ply: usize) -> i32 {
-        self.evals[ply] = match self.enemy_has(Threat::Five) {
+        self.evals[ply] = match self.field.enemy_has(Threat::Five) {
             true => -self.evals[ply - 1],
             false => self.corrected_score(),
         };
@@ -220,7 +215,7 @@ impl Tree for GomokuTree {
 
     #[inline(always)]
     fn correct(&mut self, node: &Node, score: i32) {
-        if !self.enemy_has(Threat::Five) {
+        if !self.field.enemy_has(Threat::Five) {
             self.picker
                 .history
                 .correct(&self.field, node.depth, score - node.eval);
@@ -248,14 +243,14 @@ impl Tree for GomokuTree {
 
     #[inline(always)]
     fn assess(&mut self, node: &mut Node, meter: &mut Meter) -> Result<Option<Value>, Stopped> {
-        if self.enemy_has(Threat::Five) {
+        if self.field.enemy_has(Threat::Five) {
             return Ok(None);
         }
         if !node.is_pv && node.window.alpha.abs() < -HOPELESS - 1 && !self.is_near_the_end(node) {
             let depth = node.depth - PLY / 2 * i32::from(self.is_improving(node));
             let score = node.eval + (node.expected - node.eval) * table_trust() / 16;
             let is_threatened =
-                self.enemy_has(Threat::OpenFour) || self.enemy_has(Threat::FourThree);
+                self.field.enemy_has(Threat::OpenFour) || self.field.enemy_has(Threat::FourThree);
             let margin = futility_base()
                 + futility_margin() * depth.max(0) / PLY
                 + threatened_margin() * i32::from(is_threatened);
@@ -284,9 +279,11 @@ impl Tree for GomokuTree {
 
     #[inline(always)]
     fn singularity(&self, node: &Node) -> Option<Singularity> {
-        (node.depth >= singular_depth() && !self.enemy_has(Threat::Five)).then(|| Singularity {
-            margin: singular_margin() * node.depth / (4 * PLY),
-            extension: singular_extension(),
+        (node.depth >= singular_depth() && !self.field.enemy_has(Threat::Five)).then(|| {
+            Singularity {
+                margin: singular_margin() * node.depth / (4 * PLY),
+                extension: singular_extension(),
+            }
         })
     }
 
@@ -360,14 +357,17 @@ impl Tree for GomokuTree {
 
     #[inline(always)]
     fn plan(&mut self, node: &Node, square: Square) -> Plan {
-        if self.enemy_has(Threat::Five) {
+        if self.field.enemy_has(Threat::Five) {
             return Plan {
                 depth: node.depth,
                 reduction: 0,
             };
         }
         let own = self.field.pattern(self.field.turn(), square);
-        let (is_four, is_defending) = (own.reaches(Threat::Four), self.enemy_has(Threat::OpenFour));
+        let (is_four, is_defending) = (
+            own.reaches(Threat::Four),
+            self.field.enemy_has(Threat::OpenFour),
+        );
         let cost = match () {
             () if is_four => four_cost(),
             () if is_defending => defence_cost(),

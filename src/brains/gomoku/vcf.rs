@@ -13,10 +13,28 @@ const FOURS_A_LOOK: u32 = 48;
 /// [`Field::plain_result`] must have found nothing.
 #[inline(always)]
 pub(crate) fn win_by_fours(field: &mut Field, meter: &mut Meter) -> Result<Option<usize>, Stopped> {
+    look(field, &mut || meter.count(2))
+}
+
+/// As [`Field::plain_result`], with the wins by fours that the search finds at a leaf.
+#[cfg(feature = "cli")]
+pub(crate) fn leaf_result(field: &mut Field) -> Option<i32> {
+    field.plain_result().or_else(|| {
+        let Ok(plies) = look(field, &mut || Ok::<_, std::convert::Infallible>(()));
+        plies.map(|it| it as i32)
+    })
+}
+
+/// `count` is called for each four, and may end the look.
+#[inline(always)]
+fn look<E>(
+    field: &mut Field,
+    count: &mut impl FnMut() -> Result<(), E>,
+) -> Result<Option<usize>, E> {
     if !has_promising_four(field) {
         return Ok(None);
     }
-    attack(field, None, &mut { FOURS_A_LOOK }, meter)
+    attack(field, None, &mut { FOURS_A_LOOK }, count)
 }
 
 #[inline(always)]
@@ -37,12 +55,12 @@ fn is_in_line(a: Square, b: Square) -> bool {
     across.max(up) <= 4 && (across == 0 || up == 0 || across == up)
 }
 
-fn attack(
+fn attack<E>(
     field: &mut Field,
     last: Option<Square>,
     budget: &mut u32,
-    meter: &mut Meter,
-) -> Result<Option<usize>, Stopped> {
+    count: &mut impl FnMut() -> Result<(), E>,
+) -> Result<Option<usize>, E> {
     vector::fastest(
         #[inline(always)]
         || {
@@ -64,7 +82,7 @@ fn attack(
             for &square in &fours {
                 if *budget > 0 && is_worth_playing(field, square) && field.allows(own, square) {
                     *budget -= 1;
-                    if let Some(plies) = play_four(field, square, budget, meter)? {
+                    if let Some(plies) = play_four(field, square, budget, count)? {
                         return Ok(Some(plies));
                     }
                 }
@@ -79,7 +97,7 @@ fn attack(
 fn is_worth_playing(field: &Field, square: Square) -> bool {
     let (own, enemy) = (field.turn(), field.turn().other());
     let mut is_useful = field.pattern(own, square).reaches(Threat::FourPlus)
-        || field.count(enemy, Threat::Five) > 0
+        || field.enemy_has(Threat::Five)
         || prepares_four_three(field, square);
     if !is_useful && field.rule().restricts(enemy) {
         field.for_each_stop(own, square, Shape::Four, |block| {
@@ -104,13 +122,13 @@ fn prepares_four_three(field: &Field, square: Square) -> bool {
 }
 
 #[inline(always)]
-fn play_four(
+fn play_four<E>(
     field: &mut Field,
     square: Square,
     budget: &mut u32,
-    meter: &mut Meter,
-) -> Result<Option<usize>, Stopped> {
-    meter.count(2)?;
+    count: &mut impl FnMut() -> Result<(), E>,
+) -> Result<Option<usize>, E> {
+    count()?;
     let own = field.turn();
     field.play(square);
     let plies = match (field.plain_result(), field.blocks()) {
@@ -122,7 +140,7 @@ fn play_four(
                 field.play(block);
                 let rest = match field.plain_result() {
                     Some(plies) => Ok(usize::try_from(plies).ok()),
-                    None => attack(field, Some(square), budget, meter),
+                    None => attack(field, Some(square), budget, count),
                 };
                 field.undo();
                 longest = rest.map(|plies| plies.map(|plies| so_far.max(plies + 2)));

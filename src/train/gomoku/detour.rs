@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use crate::{
     brains::gomoku::{
         Field,
-        network::{Network, PROMISE_SCALE, Ranked},
+        network::{Network, PROMISE_SCALE, Ranked, RankedList},
     },
     rules::{Position, gomoku::Square},
 };
@@ -36,14 +36,18 @@ pub(super) fn detour(start: &Position, random: &mut fastrand::Rng) -> Option<Pos
 }
 
 /// The legal moves that the policy likes best, the best first.
-pub(super) fn likeliest(field: &mut Field, network: &mut Network, count: usize) -> Vec<Ranked> {
-    let mut moves = Vec::new();
-    field.for_each_candidate(&field.danger(), |it| moves.push(Ranked::new(it, 0)));
+pub(super) fn likeliest(field: &mut Field, network: &mut Network, count: usize) -> RankedList {
+    let mut moves = RankedList::new();
+    network.candidates(field, &field.danger(), &mut moves);
     moves.retain(|it| field.allows(field.turn(), it.square()));
-    network.look(field, &mut moves);
     moves.sort_unstable_by_key(|&it| Reverse(it));
     moves.truncate(count);
     moves
+}
+
+/// The largest of log-odds with this noise is a draw from their softmax.
+pub(super) fn gumbel(random: &mut fastrand::Rng) -> f32 {
+    -(-random.f32().ln()).ln()
 }
 
 fn draw(
@@ -52,9 +56,8 @@ fn draw(
     temperature: f32,
     random: &mut fastrand::Rng,
 ) -> Option<Square> {
-    // The largest of log-odds with Gumbel noise is a draw from their softmax.
     let blurred = |it: &Ranked| {
-        let noise = -(-random.f32().ln()).ln() * temperature * PROMISE_SCALE;
+        let noise = gumbel(random) * temperature * PROMISE_SCALE;
         Ranked::new(it.square(), it.promise().saturating_add(noise as i32))
     };
     let choices = likeliest(field, network, CHOICES);

@@ -1,6 +1,7 @@
 //! Trains Gomoku's network.
 
 mod detour;
+mod distil;
 mod factors;
 mod fit;
 mod model;
@@ -16,12 +17,13 @@ use super::{FitOptions, PlayedGame, Trainer};
 use crate::{
     brains::{
         self,
-        gomoku::{Field, network::Network},
+        gomoku::{Field, leaf_result, network::Network},
     },
     rules::{GameSpec, Move, Point, Position},
     search::Limits,
 };
-use samples::{Lesson, is_won_by_fours};
+pub(crate) use distil::{Teacher, distil, study};
+use samples::Lesson;
 
 const OPENINGS_TO_CHOOSE_FROM: usize = 8;
 const ROOT_MOVES: usize = 16;
@@ -62,8 +64,7 @@ impl Trainer for GomokuTrainer {
     fn limits(&self, position: &Position, nodes: u64) -> Limits {
         let mut search_moves = Vec::new();
         if let Some(mut field) = position.gomoku().map(Field::new)
-            && field.plain_result().is_none()
-            && !is_won_by_fours(&mut field)
+            && leaf_result(&mut field).is_none()
         {
             let moves = detour::likeliest(&mut field, &mut Network::default(), ROOT_MOVES);
             search_moves.extend(moves.iter().map(|it| Move::from(it.square())));

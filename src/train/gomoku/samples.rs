@@ -7,15 +7,14 @@ use anyhow::{Context, Result};
 
 use crate::{
     brains::gomoku::{
-        Field,
+        Field, leaf_result,
         network::inputs::{role, site},
-        win_by_fours,
     },
     rules::{
         Colour, Game, GameSpec, Move,
         gomoku::{Board, Rule, Square},
     },
-    search::{Control, Meter, Score, Table},
+    search::Score,
     train::{PlayedGame, value},
 };
 
@@ -32,14 +31,15 @@ pub(super) struct Sample {
     pub size: usize,
     /// The points that have embeddings.
     pub points: Box<[(Place, [u16; 10])]>,
-    /// The search's choice first. None if there is no choice to learn from.
-    pub candidates: Box<[Place]>,
+    /// Each with its chance of being the best move, the likeliest first. None if there is no
+    /// choice to learn from.
+    pub candidates: Box<[(Place, f32)]>,
     /// The expected result for the side to move, from 0 to 1.
     pub target: f32,
 }
 
 impl Sample {
-    pub fn new(field: &Field, size: u8, chosen: Option<Square>, target: f32) -> Sample {
+    pub fn new(field: &Field, target: f32, chance: impl Fn(Square) -> f32) -> Sample {
         let mover = field.turn();
         let place = |square: Square| Place {
             cell: site(square).cell,
@@ -52,28 +52,23 @@ impl Sample {
             points.extend(field.inputs(mover, square).map(|it| (place(square), it)));
         }
         let mut candidates = Vec::with_capacity(squares.len());
-        field.for_each_candidate(&field.danger(), |square| candidates.push(square));
-        match candidates.iter().position(|&it| Some(it) == chosen) {
-            Some(index) if candidates.len() > 1 => candidates.swap(0, index),
+        field.for_each_candidate(&field.danger(), |it| {
+            candidates.push((place(it), chance(it)))
+        });
+        let chances = candidates.iter().map(|it| it.1).enumerate();
+        match chances.max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((index, top)) if top > 0.0 && candidates.len() > 1 => candidates.swap(0, index),
             _ => candidates.clear(),
         }
         Sample {
             role: role(field.rule(), mover),
             head: field.head(),
-            size: size.into(),
+            size: field.size().into(),
             points: points[..].into(),
-            candidates: candidates.into_iter().map(place).collect(),
+            candidates: candidates[..].into(),
             target,
         }
     }
-}
-
-pub(super) fn is_won_by_fours(field: &mut Field) -> bool {
-    field.plain_result().is_none()
-        && Table::new(0).is_ok_and(|table| {
-            let control = Control::unlimited(&table);
-            matches!(win_by_fours(field, &mut Meter::new(&control)), Ok(Some(_)))
-        })
 }
 
 /// A game that is known to be legal.
@@ -104,7 +99,7 @@ impl Lesson {
             won = board.map(Field::new);
         })?;
         // The search finds such a win itself, and it would use up much of a small network.
-        let left_out = usize::from(won.is_some_and(|mut it| is_won_by_fours(&mut it)));
+        let left_out = usize::from(won.is_some_and(|mut it| leaf_result(&mut it).is_some()));
         let square = |played: &Move| played.placement().map(Square::at);
         let is_lost = game.scores.iter().map(|it| matches!(it, Score::Mate(..0)));
         Ok(Lesson {
@@ -141,12 +136,8 @@ impl Lesson {
         for (&square, &(target, is_lost)) in searched.iter().zip(&self.labels) {
             // The search never evaluates a position that is decided or forced.
             if field.plain_result().is_none() && field.blocks().is_none_or(|it| it.len() > 1) {
-                samples.push(Sample::new(
-                    &field,
-                    self.size,
-                    (!is_lost).then_some(square),
-                    target,
-                ));
+                let chance = |it| f32::from(it == square && !is_lost);
+                samples.push(Sample::new(&field, target, chance));
             }
             field.play(square);
         }

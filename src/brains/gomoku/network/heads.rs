@@ -83,10 +83,7 @@ impl View {
     #[inline(always)]
     fn judge<L: Lanes>(&mut self, field: &Field) {
         let head = &weights().heads[field.head()];
-        let pooled = self
-            .accumulator
-            .sums
-            .pooled::<L>(field.stones.size().into());
+        let pooled = self.accumulator.sums.pooled::<L>(field.size().into());
         let first = products::<L, _, _>(&head.first, &pooled);
         self.hidden = activations(first, POOLED_FINENESS, &head.first_bias);
         let second = products::<L, _, _>(&head.second, &self.hidden);

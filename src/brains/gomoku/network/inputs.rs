@@ -136,7 +136,7 @@ pub(super) fn kinds_along(
 impl Field {
     #[inline(always)]
     pub fn head(&self) -> usize {
-        usize::from(self.count(self.turn().other(), Threat::OpenFour) > 0)
+        usize::from(self.enemy_has(Threat::OpenFour))
     }
 
     pub(super) fn kinds(&self, mover: Colour, square: Square) -> Kinds {

@@ -77,7 +77,7 @@ impl Network {
     }
 
     #[inline(always)]
-    fn candidates(&mut self, field: &mut Field, danger: &Danger, moves: &mut RankedList) {
+    pub fn candidates(&mut self, field: &mut Field, danger: &Danger, moves: &mut RankedList) {
         moves.clear();
         field.for_each_candidate(
             danger,
