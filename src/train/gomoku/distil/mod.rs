@@ -133,7 +133,7 @@ fn play(
 ) -> Result<()> {
     let mut questions: Vec<_> = players.iter_mut().map(Player::ask).collect();
     let (mut examples, mut unsent) = (Vec::new(), None);
-    while progress() < 1.0 {
+    loop {
         let answers = teacher.ask(size, &questions)?;
         // No more samples are made until the fit has room for the last ones.
         let is_wanted = unsent.is_none();
@@ -154,8 +154,10 @@ fn play(
         if examples.len() >= LOT {
             teacher.teach(size, &std::mem::take(&mut examples))?;
         }
+        if progress() >= 1.0 {
+            return Ok(());
+        }
     }
-    Ok(())
 }
 
 fn fit(

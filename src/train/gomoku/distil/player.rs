@@ -250,9 +250,9 @@ mod tests {
 
     #[test]
     fn the_search_corrects_a_teacher_that_knows_nothing() {
-        // White must stop the three on row 8. Only i8 also stops i6-i9, which would make a four-three.
+        // White must stop the three on row 8. After e8, black has a four-three at j8.
         let mut position = Position::new("gomoku").unwrap();
-        let moves = parse_moves("f8 a1 g8 o1 i5 i4 i6 a15 i7 o15 h8").unwrap();
+        let moves = parse_moves("f8 a1 g8 o1 j6 a15 j7 o15 h8").unwrap();
         position.play_all(&moves, Passes::Written).unwrap();
         let mut player = Player::new(position.spec(), 1, fastrand::Rng::with_seed(1));
         player.episode = Episode::new(position, true);
