@@ -99,8 +99,10 @@ pub(super) struct Answers {
 
 impl Answers {
     pub fn fit(&mut self, threads: usize) {
-        self.scores.fit(threads);
-        self.favourites.fit(threads);
+        // This network is so slow that more hits pay for leaving the second-level cache.
+        let shares = threads.max(4);
+        self.scores.fit(shares);
+        self.favourites.fit(shares);
     }
 
     pub fn join(&mut self, team: &Answers, threads: usize) {
