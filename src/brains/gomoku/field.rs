@@ -114,7 +114,7 @@ impl Prospects {
 }
 
 pub(crate) struct Field {
-    pub stones: Stones,
+    pub(super) stones: Stones,
     pub(super) sides: [Prospects; 2],
     pub(super) empty: SquareSet,
     pub(super) occupied: SquareSet,

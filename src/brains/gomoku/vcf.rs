@@ -12,7 +12,7 @@ const FOURS_A_LOOK: u32 = 48;
 /// The plies in which the side to move wins by fours, if this finds a way.
 /// [`Field::plain_result`] must have found nothing.
 #[inline(always)]
-pub(crate) fn win_by_fours(field: &mut Field, meter: &mut Meter) -> Result<Option<usize>, Stopped> {
+pub(super) fn win_by_fours(field: &mut Field, meter: &mut Meter) -> Result<Option<usize>, Stopped> {
     look(field, &mut || meter.count(2))
 }
 

@@ -45,19 +45,15 @@ pub(super) fn likeliest(field: &mut Field, network: &mut Network, count: usize) 
     moves
 }
 
-/// The largest of log-odds with this noise is a draw from their softmax.
-pub(super) fn gumbel(random: &mut fastrand::Rng) -> f32 {
-    -(-random.f32().ln()).ln()
-}
-
 fn draw(
     field: &mut Field,
     network: &mut Network,
     temperature: f32,
     random: &mut fastrand::Rng,
 ) -> Option<Square> {
+    // The largest of log-odds with Gumbel noise is a draw from their softmax.
     let blurred = |it: &Ranked| {
-        let noise = gumbel(random) * temperature * PROMISE_SCALE;
+        let noise = -(-random.f32().ln()).ln() * temperature * PROMISE_SCALE;
         Ranked::new(it.square(), it.promise().saturating_add(noise as i32))
     };
     let choices = likeliest(field, network, CHOICES);

@@ -31,15 +31,14 @@ pub(super) struct Sample {
     pub size: usize,
     /// The points that have embeddings.
     pub points: Box<[(Place, [u16; 10])]>,
-    /// Each with its chance of being the best move, the likeliest first. None if there is no
-    /// choice to learn from.
-    pub candidates: Box<[(Place, f32)]>,
+    /// The search's choice first. None if there is no choice to learn from.
+    pub candidates: Box<[Place]>,
     /// The expected result for the side to move, from 0 to 1.
     pub target: f32,
 }
 
 impl Sample {
-    pub fn new(field: &Field, target: f32, chance: impl Fn(Square) -> f32) -> Sample {
+    pub fn new(field: &Field, chosen: Option<Square>, target: f32) -> Sample {
         let mover = field.turn();
         let place = |square: Square| Place {
             cell: site(square).cell,
@@ -52,12 +51,9 @@ impl Sample {
             points.extend(field.inputs(mover, square).map(|it| (place(square), it)));
         }
         let mut candidates = Vec::with_capacity(squares.len());
-        field.for_each_candidate(&field.danger(), |it| {
-            candidates.push((place(it), chance(it)))
-        });
-        let chances = candidates.iter().map(|it| it.1).enumerate();
-        match chances.max_by(|a, b| a.1.total_cmp(&b.1)) {
-            Some((index, top)) if top > 0.0 && candidates.len() > 1 => candidates.swap(0, index),
+        field.for_each_candidate(&field.danger(), |square| candidates.push(square));
+        match candidates.iter().position(|&it| Some(it) == chosen) {
+            Some(index) if candidates.len() > 1 => candidates.swap(0, index),
             _ => candidates.clear(),
         }
         Sample {
@@ -65,7 +61,7 @@ impl Sample {
             head: field.head(),
             size: field.size().into(),
             points: points[..].into(),
-            candidates: candidates[..].into(),
+            candidates: candidates.into_iter().map(place).collect(),
             target,
         }
     }
@@ -136,8 +132,7 @@ impl Lesson {
         for (&square, &(target, is_lost)) in searched.iter().zip(&self.labels) {
             // The search never evaluates a position that is decided or forced.
             if field.plain_result().is_none() && field.blocks().is_none_or(|it| it.len() > 1) {
-                let chance = |it| f32::from(it == square && !is_lost);
-                samples.push(Sample::new(&field, target, chance));
+                samples.push(Sample::new(&field, (!is_lost).then_some(square), target));
             }
             field.play(square);
         }

@@ -20,7 +20,7 @@ use crate::{
     train::{PlayedGame, Trainer, optimiser::flat},
 };
 
-/// A position, its candidates, and the sample in which the first of them is the likeliest.
+/// A position, its candidates, and the sample in which the first of them is chosen.
 fn example(game: &str, moves: &str) -> (Box<Field>, Vec<Ranked>, Sample) {
     let mut position = Position::new(game).unwrap();
     for played in moves.split(' ') {
@@ -29,12 +29,7 @@ fn example(game: &str, moves: &str) -> (Box<Field>, Vec<Ranked>, Sample) {
     let board = position.gomoku().unwrap();
     let (field, mut candidates) = (Field::new(board), Vec::new());
     field.for_each_candidate(&field.danger(), |it| candidates.push(Ranked::new(it, 0)));
-    let chance = |square| match candidates.iter().position(|it| it.square() == square) {
-        Some(0) => 0.7,
-        Some(1) => 0.3,
-        _ => 0.0,
-    };
-    let sample = Sample::new(&field, 0.9, chance);
+    let sample = Sample::new(&field, Some(candidates[0].square()), 0.9);
     (field, candidates, sample)
 }
 

@@ -55,7 +55,7 @@ impl Pass {
             *slope *= SHARES[index / SEEN];
         }
         self.back_through_maps(model, sample, bytemuck::must_cast(pooled_slope), gradient);
-        let candidates = sample.candidates.iter().map(|it| usize::from(it.0.cell));
+        let candidates = sample.candidates.iter().map(|it| usize::from(it.cell));
         for cell in candidates.chain(self.cells.iter().copied()) {
             (self.slopes.points[cell], self.slopes.neighbourhoods[cell]) = (ZERO, ZERO);
         }
@@ -74,14 +74,14 @@ impl Pass {
         let (mut taste_slope, mut first_slope) = ([ZERO; 3], [0.0; HIDDEN]);
         // The errors must still sum to 0, or all promises would grow together without end.
         let mut rivals = 0.0;
-        let candidates = sample.candidates.iter().zip(&self.shares);
-        for (rank, ((place, chance), share)) in candidates.enumerate().rev() {
+        for (rank, (place, &share)) in sample.candidates.iter().zip(&self.shares).enumerate().rev()
+        {
             let error = match rank {
                 0 => -rivals,
-                _ if share.max(*chance) < NEGLIGIBLE => continue,
-                _ => share - chance,
+                _ if share < NEGLIGIBLE => continue,
+                _ => share,
             };
-            rivals += error;
+            rivals += share;
             let (error, cell) = ([error * POLICY_SHARE; CHANNELS], usize::from(place.cell));
             for (slope, seen) in taste_slope.iter_mut().zip(&self.seen_from(model, place)) {
                 add_product(slope, seen, &error);
