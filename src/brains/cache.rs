@@ -36,7 +36,7 @@ impl<S: Zeroable> Cache<S> {
     }
 }
 
-/// Each slot has a key's high bits, with the score in the low 16.
+/// Each slot has a key's high bits, with the score in the low 32.
 pub(crate) type ScoreCache = Cache<AtomicU64>;
 
 impl ScoreCache {
@@ -45,11 +45,11 @@ impl ScoreCache {
     pub fn get(&self, key: u64, evaluate: impl FnOnce() -> i32) -> i32 {
         let slot = self.slot(key);
         let mut kept = slot.load(Relaxed);
-        if (kept ^ key) >> 16 != 0 {
-            kept = key & !0xffff | u64::from(evaluate() as u16);
+        if (kept ^ key) >> 32 != 0 {
+            kept = key >> 32 << 32 | u64::from(evaluate() as u32);
             slot.store(kept, Relaxed);
         }
-        i32::from(kept as i16)
+        kept as i32
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod blocker;
 mod candidates;
+mod depth;
 mod dive;
 mod field;
 mod history;
@@ -10,6 +11,7 @@ pub(crate) mod opening;
 pub(crate) mod pattern;
 mod picker;
 mod proof;
+mod pruning;
 pub(crate) mod shape;
 mod solver;
 mod squares;
@@ -65,10 +67,12 @@ const SMALLEST_SOLVER_SLICE: u64 = 500;
 
 #[cfg(feature = "tune")]
 pub(super) const ALL_TUNABLES: &[&[&str]] = &[
+    depth::TUNABLES,
     history::TUNABLES,
     TUNABLES,
     picker::TUNABLES,
     proof::TUNABLES,
+    pruning::TUNABLES,
     tree::TUNABLES,
 ];
 
@@ -159,6 +163,7 @@ impl Brain for GomokuBrain {
         let (danger, mut candidates) = (tree.field.danger(), RankedList::new());
         tree.evaluator
             .candidates(&mut tree.field, &danger, &mut candidates);
+        let doubt = picker::doubt(&candidates);
         let mut promises = [None; Square::COUNT];
         for candidate in &candidates {
             promises[candidate.square().index()] = Some(candidate.promise());
@@ -185,6 +190,7 @@ impl Brain for GomokuBrain {
             let promise = promises[square.index()];
             tree.root_standings[square.index()] = Standing {
                 gap: promise.map_or(Standing::UNRANKED, |it| top - it),
+                doubt,
                 // Moves that ignore a threat are refuted at once, which tells the driver that they lose.
                 is_far: danger == Danger::None && promise.is_none(),
             };

@@ -3,10 +3,14 @@
 use super::{
     field::Field,
     history::History,
-    network::{Evaluator, FAVOURITES, Ranked, RankedList},
+    network::{Evaluator, FAVOURITES, PROMISE_SCALE, Ranked, RankedList},
     threats::Danger,
 };
-use crate::{brains::tunable::tunables, rules::gomoku::Square, search::pvs::MAX_PLY};
+use crate::{
+    brains::tunable::tunables,
+    rules::gomoku::Square,
+    search::pvs::{MAX_PLY, ln_in_16ths},
+};
 
 tunables! {
     killer_bonus = 49;
@@ -35,6 +39,8 @@ pub(crate) struct Moves {
 pub(super) struct Standing {
     /// How much less promising it is than the best move of its node.
     pub gap: i32,
+    /// That of its node's moves: see [`doubt`].
+    pub doubt: i32,
     pub is_far: bool,
 }
 
@@ -110,6 +116,7 @@ impl Picker {
                 moves.stage = match moves.stage {
                     Stage::Hint | Stage::Generate => {
                         evaluator.favourites(field, &moves.danger, &mut ply.list);
+                        ply.standing.doubt = doubt(&ply.list);
                         self.add_history(field);
                         Stage::Favourites
                     }
@@ -131,6 +138,7 @@ impl Picker {
                 ply.standing = Standing {
                     gap: ply.list[0].promise() - best.promise(),
                     is_far: moves.stage == Stage::Far,
+                    ..ply.standing
                 };
                 return Some(best.square());
             }
@@ -159,6 +167,16 @@ impl Picker {
     }
 }
 
+/// How unsure the policy is: minus the logarithm of the best move's probability, in sixteenths.
+#[inline(always)]
+pub(super) fn doubt(moves: &[Ranked]) -> i32 {
+    const HALVING: i32 = (PROMISE_SCALE * std::f32::consts::LN_2) as i32;
+    const BEST: i32 = 1 << 10;
+    let top = moves.iter().max().map_or(0, |it| it.promise());
+    let share = |it: &Ranked| BEST >> ((top - it.promise() + HALVING / 2) / HALVING).min(31);
+    ln_in_16ths(moves.iter().map(share).sum::<i32>().max(BEST) as f32 / BEST as f32)
+}
+
 /// Adds the candidates that are not yet listed.
 #[inline(never)]
 fn add_near(list: &mut RankedList, field: &mut Field, danger: &Danger, evaluator: &mut Evaluator) {
@@ -176,4 +194,20 @@ fn add_far(list: &mut RankedList, field: &Field) {
         .into_iter()
         .filter(|&it| !near.contains(it));
     list.extend(far.map(|square| Ranked::new(square, i32::MIN)));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn doubt_is_the_logarithm_of_the_number_of_equal_moves() {
+        let of = |promises: &[i32]| {
+            let ranked = promises.iter().map(|&it| Ranked::new(Square(0), it));
+            doubt(&ranked.collect::<Vec<_>>())
+        };
+        assert_eq!([of(&[]), of(&[70]), of(&[i32::MIN, 900])], [0; 3]);
+        // Sixteen times the logarithms of 2 and 4.
+        assert_eq!([of(&[5, 5]), of(&[0, 89, 0]), of(&[-40; 4])], [11, 11, 22]);
+    }
 }

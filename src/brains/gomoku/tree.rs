@@ -1,8 +1,8 @@
-//! Gomoku's search policy: what to prune, what to reduce, and what costs no depth.
+//! Gomoku as the shared search sees it.
 
 use super::{
     field::Field,
-    network::Evaluator,
+    network::{Evaluator, Outlook},
     pattern::Threat,
     picker::{Moves, Picker, Standing},
     threats::Danger,
@@ -16,53 +16,21 @@ use crate::{
     },
     search::{
         Certainty, Meter, Stopped, Value, is_loss, loss_at,
-        pvs::{HOPELESS, MAX_PLY, Node, PLY, Plan, Prune, Singularity, Tree, late_move_logs},
+        pvs::{HOPELESS, MAX_PLY, Node, PLY, Plan, Prune, Singularity, Tree},
         vector, win_at,
     },
 };
 
-// Depths are in sixteenths of a ply, and margins are for each ply of depth.
+// Depths are in sixteenths of a ply.
 tunables! {
-    futility_margin = 73;
-    futility_base = 39;
-    /// What a three or a four-three of the enemy adds to that.
-    threatened_margin = 60;
-    razor_margin = 138;
-    razor_base = 54;
     unhinted_reduction = 9;
-    /// Sixteenths of a move: how many are tried at the horizon, and how many more for each ply.
-    moves_base = 50;
-    moves_linear = 19;
-    moves_square = 3;
-    /// How far a move's promise may lag the best before it is pruned.
-    gap_base = 275;
-    gap_linear = 75;
-    /// What the main line and the root add to those.
-    pv_moves = 32;
-    pv_gap = 132;
-    root_gap = 270;
-    /// Sixteenths: what each point that the score falls short takes from that lag.
-    shortfall_gap = 17;
-    late_reduction = 9;
-    gap_reduction = 26;
-    cutoff_reduction = 14;
-    pv_relief = 20;
-    four_cost = 13;
-    three_cost = 11;
-    defence_cost = 8;
-    delaying_four_reduction = 16;
-    worsening_reduction = 4;
-    threat_relief = 21;
-    defence_relief = 2;
     /// A reduced move that beats the best by this much gains depth for its second look.
     surprise_margin = 60;
     surprise_extension = 12;
     /// At this depth, a cut-off passes on half of its lead.
     half_trusted_depth = 24;
-    /// Sixteenths: how far the table's score replaces the static one.
-    table_trust = 12;
     singular_depth = 110;
-    /// In quarters of a point.
+    /// In quarters of a point for each ply.
     singular_margin = 22;
     singular_extension = 15;
     /// How many moves threads try together where the score promises a cut-off.
@@ -75,6 +43,7 @@ pub(crate) struct GomokuTree {
     pub(super) picker: Picker,
     /// The static score at each ply of the current line.
     evals: [i32; MAX_PLY + 1],
+    pub(super) outlooks: [Outlook; MAX_PLY + 1],
     /// The root's moves come from the driver, so the picker knows nothing about them.
     pub(super) root_standings: Box<[Standing; Square::COUNT]>,
 }
@@ -86,6 +55,7 @@ impl Default for GomokuTree {
             evaluator: Evaluator::default(),
             picker: Picker::default(),
             evals: [0; MAX_PLY + 1],
+            outlooks: [Outlook::default(); MAX_PLY + 1],
             root_standings: Box::new([Standing::default(); Square::COUNT]),
         }
     }
@@ -95,11 +65,12 @@ impl GomokuTree {
     pub fn set_root(&mut self, field: Box<Field>) {
         self.field = field;
         self.evaluator.forget_root();
-        self.evals[0] = self.evaluate();
+        self.outlooks[0] = self.evaluator.outlook(&mut self.field);
+        self.evals[0] = self.outlooks[0].score();
     }
 
     #[inline(always)]
-    fn standing(&self, node: &Node, square: Square) -> Standing {
+    pub(super) fn standing(&self, node: &Node, square: Square) -> Standing {
         if node.ply == 0 {
             self.root_standings[square.index()]
         } else {
@@ -108,13 +79,28 @@ impl GomokuTree {
     }
 
     #[inline(always)]
-    fn is_improving(&self, node: &Node) -> bool {
+    pub(super) fn is_improving(&self, node: &Node) -> bool {
         node.ply < 2 || node.eval > self.evals[node.ply - 2]
     }
 
+    /// With depth enough to fill the board nothing is pruned, so that a draw can be proven.
     #[inline(always)]
-    fn corrected_score(&mut self) -> i32 {
-        self.evaluate() + self.picker.history.correction(&self.field)
+    pub(super) fn is_near_the_end(&self, node: &Node) -> bool {
+        node.depth >= self.field.empty_count as i32 * PLY
+    }
+
+    /// Whether the network's opinion may cut the node short, which it may not in a proof.
+    #[inline(always)]
+    fn trusts_network(&self, node: &Node) -> bool {
+        node.window.alpha.abs() < -HOPELESS - 1 && !self.is_near_the_end(node)
+    }
+
+    /// The network's answer, after its score as the search has learned to correct it.
+    #[inline(always)]
+    pub(super) fn corrected_outlook(&mut self) -> (i32, Outlook) {
+        let outlook = self.evaluator.outlook(&mut self.field);
+        let correction = self.picker.history.correction(&self.field);
+        (outlook.score() + correction, outlook)
     }
 
     /// Blocks a four at the horizon, where a static score would mean nothing.
@@ -200,15 +186,23 @@ impl Tree for GomokuTree {
 
     #[inline(always)]
     fn evaluate(&mut self) -> i32 {
-        self.evaluator.evaluate(&mut self.field)
+        self.evaluator.outlook(&mut self.field).score()
+    }
+
+    #[inline(always)]
+    fn depth_for(&mut self, node: &Node) -> i32 {
+        if self.field.enemy_has(Threat::Five) || !self.trusts_network(node) {
+            return node.depth;
+        }
+        self.depth_by_swings(node)
     }
 
     /// A four must be blocked whatever the score, so the network is not asked.
     #[inline(always)]
     fn estimate(&mut self, ply: usize) -> i32 {
-        self.evals[ply] = match self.field.enemy_has(Threat::Five) {
-            true => -self.evals[ply - 1],
-            false => self.corrected_score(),
+        (self.evals[ply], self.outlooks[ply]) = match self.field.enemy_has(Threat::Five) {
+            true => (-self.evals[ply - 1], self.outlooks[ply - 1]),
+            false => self.corrected_outlook(),
         };
         self.evals[ply]
     }
@@ -232,7 +226,7 @@ impl Tree for GomokuTree {
                 || self.quiesce_blocks(&blocks, node, meter),
             );
         }
-        let eval = self.corrected_score();
+        let (eval, _) = self.corrected_outlook();
         if eval < node.window.beta
             && let Some(plies) = win_by_fours(&mut self.field, meter)?
         {
@@ -246,20 +240,11 @@ impl Tree for GomokuTree {
         if self.field.enemy_has(Threat::Five) {
             return Ok(None);
         }
-        if !node.is_pv && node.window.alpha.abs() < -HOPELESS - 1 && !self.is_near_the_end(node) {
-            let depth = node.depth - PLY / 2 * i32::from(self.is_improving(node));
-            let score = node.eval + (node.expected - node.eval) * table_trust() / 16;
-            let is_threatened =
-                self.field.enemy_has(Threat::OpenFour) || self.field.enemy_has(Threat::FourThree);
-            let margin = futility_base()
-                + futility_margin() * depth.max(0) / PLY
-                + threatened_margin() * i32::from(is_threatened);
-            if score - margin >= node.window.beta {
+        if !node.is_pv && self.trusts_network(node) {
+            if let Some(score) = self.safe_lead(node) {
                 return Ok(Some(Value::estimate(score)));
             }
-            if node.eval.max(score) + razor_base() + razor_margin() * node.depth / PLY
-                <= node.window.alpha
-            {
+            if self.is_out_of_reach(node) {
                 return self.quiesce(node, meter).map(Some);
             }
         }
@@ -315,101 +300,12 @@ impl Tree for GomokuTree {
 
     #[inline(always)]
     fn prune(&mut self, node: &Node, square: Square) -> Prune {
-        let Standing { gap, is_far } = self.standing(node, square);
-        if self.is_near_the_end(node) {
-            return Prune::Keep;
-        }
-        if is_far {
-            return Prune::Rest;
-        }
-        if node.is_desperate() {
-            return Prune::Keep;
-        }
-        let depth = node.depth;
-        let widest_gap = gap_base() + gap_linear() * depth / PLY;
-        if node.ply == 0 {
-            // The lowest levels must be free to choose a poor move.
-            let is_unlikely =
-                depth > 2 * PLY && gap > widest_gap + root_gap() && gap < Standing::UNRANKED;
-            return if is_unlikely {
-                Prune::This
-            } else {
-                Prune::Keep
-            };
-        }
-        let mut sixteenths =
-            moves_base() + (moves_linear() * depth + moves_square() * depth * depth / PLY) / PLY;
-        if node.is_pv {
-            sixteenths += pv_moves();
-        } else if !self.is_improving(node) {
-            sixteenths = sixteenths * 2 / 3;
-        }
-        let is_late = node.tried as i32 * 16 >= sixteenths;
-        // The further the score falls short, the likelier a move must be to get a look.
-        let shortfall = (node.window.alpha - node.eval).clamp(0, 400) * shortfall_gap() / 16;
-        let allowance = if node.is_pv { pv_gap() } else { -shortfall };
-        if is_late || gap > widest_gap + allowance {
-            Prune::Rest
-        } else {
-            Prune::Keep
-        }
+        self.prune_move(node, square)
     }
 
     #[inline(always)]
     fn plan(&mut self, node: &Node, square: Square) -> Plan {
-        if self.field.enemy_has(Threat::Five) {
-            return Plan {
-                depth: node.depth,
-                reduction: 0,
-            };
-        }
-        let own = self.field.pattern(self.field.turn(), square);
-        let (is_four, is_defending) = (
-            own.reaches(Threat::Four),
-            self.field.enemy_has(Threat::OpenFour),
-        );
-        let cost = match () {
-            () if is_four => four_cost(),
-            () if is_defending => defence_cost(),
-            () if own.reaches(Threat::Three) => three_cost(),
-            () => PLY,
-        };
-        let depth = node.depth - cost;
-        if node.tried == 0 {
-            return Plan {
-                depth: node.depth.min(depth + node.extension),
-                reduction: 0,
-            };
-        }
-        if depth <= 0 {
-            return Plan {
-                depth,
-                reduction: 0,
-            };
-        }
-        let mut reduction = late_reduction() * late_move_logs(node) / 256;
-        reduction += gap_reduction() * self.standing(node, square).gap.clamp(0, 1024) / 512;
-        reduction += cutoff_reduction() * i32::from(node.expects_cutoff);
-        reduction -= pv_relief() * i32::from(node.is_pv || node.ply == 0);
-        reduction += worsening_reduction() * i32::from(!self.is_improving(node));
-        if is_defending {
-            reduction -= defence_relief();
-        } else if own.reaches(Threat::Three) {
-            reduction -= threat_relief();
-        }
-        if is_four
-            && is_defending
-            && !self
-                .field
-                .pattern(self.field.turn().other(), square)
-                .reaches(Threat::Four)
-        {
-            reduction += delaying_four_reduction();
-        }
-        Plan {
-            depth,
-            reduction: reduction.min(depth),
-        }
+        self.plan_move(node, square)
     }
 
     #[inline(always)]
@@ -432,13 +328,5 @@ impl Tree for GomokuTree {
     #[inline(always)]
     fn learn(&mut self, node: &Node, moves: &Moves, square: Square) {
         self.picker.learn(moves, &self.field, node.depth, square);
-    }
-}
-
-impl GomokuTree {
-    /// With depth enough to fill the board nothing is pruned, so that a draw can be proven.
-    #[inline(always)]
-    fn is_near_the_end(&self, node: &Node) -> bool {
-        node.depth >= self.field.empty_count as i32 * PLY
     }
 }

@@ -112,6 +112,9 @@ impl<T: Tree> Pvs<T> {
         if node.ply >= MAX_PLY || (node.depth <= 0 && !selective) {
             return Ok(Value::estimate(self.tree.evaluate()));
         }
+        if selective {
+            node.depth = self.tree.depth_for(&node);
+        }
         if node.depth <= 0 && !node.is_pv {
             return self.tree.quiesce(&node, meter);
         }

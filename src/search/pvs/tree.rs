@@ -123,6 +123,12 @@ pub(crate) trait Tree {
 
     fn evaluate(&mut self) -> i32;
 
+    /// The depth that a node deserves, now that its position can be seen.
+    #[inline(always)]
+    fn depth_for(&mut self, node: &Node) -> i32 {
+        node.depth
+    }
+
     /// The static score that the search prunes by, which may be cheaper or better informed.
     #[inline(always)]
     fn estimate(&mut self, _ply: usize) -> i32 {

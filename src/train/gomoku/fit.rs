@@ -199,8 +199,9 @@ fn samples(lessons: &[Lesson]) -> Vec<Sample> {
 fn describe(loss: Loss) -> String {
     let (positions, choices) = (loss.positions.max(1) as f64, loss.choices.max(1) as f64);
     format!(
-        "value {:.4}, policy {:.4}, first choice {:.1}% on {} positions",
+        "value {:.4}, swings {:.4}, policy {:.4}, first choice {:.1}% on {} positions",
         loss.value / positions,
+        loss.swings / positions,
         loss.policy / choices,
         100.0 * loss.hits as f64 / choices,
         loss.positions

@@ -42,6 +42,7 @@ pub(super) struct Layers {
     pub policy: [[f32; SEEN]; HIDDEN],
     pub policy_bias: [f32; SEEN],
     pub value: [f32; HIDDEN],
+    pub swings: [[f32; HIDDEN]; 2],
 }
 
 /// What a row's weights are stored multiplied by, and the values that they may have.
@@ -82,6 +83,7 @@ fn pair_up_head(layers: &mut Layers, head: &mut Head, visit: &mut impl Visit) {
         policy,
         policy_bias,
         value,
+        swings,
     } = layers;
     let biases = [
         (&mut first_bias[..], &mut head.first_bias[..]),
@@ -95,6 +97,9 @@ fn pair_up_head(layers: &mut Layers, head: &mut Head, visit: &mut impl Visit) {
     pair_up_layer(second, &mut head.second, visit);
     pair_up_layer(policy, &mut head.policy, visit);
     pair_up_short(value.iter_mut().zip(&mut head.value), LAYER_UNIT, visit);
+    for (floats, stored) in swings.iter_mut().zip(&mut head.swings) {
+        pair_up_short(floats.iter_mut().zip(stored), LAYER_UNIT, visit);
+    }
 }
 
 fn pair_up_layer<const PAIRS: usize, const OUTPUTS: usize>(

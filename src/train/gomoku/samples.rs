@@ -6,9 +6,12 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 
 use crate::{
-    brains::gomoku::{
-        Field, leaf_result,
-        network::inputs::{role, site},
+    brains::{
+        gomoku::{
+            Field, leaf_result,
+            network::inputs::{role, site},
+        },
+        network::SCORE_SCALE,
     },
     rules::{
         Colour, Game, GameSpec, Move,
@@ -33,12 +36,31 @@ pub(super) struct Sample {
     pub points: Box<[(Place, [u16; 10])]>,
     /// The search's choice first. None if there is no choice to learn from.
     pub candidates: Box<[Place]>,
-    /// The expected result for the side to move, from 0 to 1.
+    pub label: Label,
+}
+
+/// For the side to move.
+#[derive(Clone, Copy)]
+pub(super) struct Label {
+    /// The expected result, from 0 to 1.
     pub target: f32,
+    /// The log-odds from the position's own search. A proof makes them infinite.
+    pub searched: f32,
+}
+
+impl Label {
+    fn new((target, score): (f32, &Score)) -> Label {
+        let searched = match *score {
+            Score::Estimate(score) | Score::Exact(score) => score as f32 / SCORE_SCALE,
+            Score::Mate(1..) => f32::INFINITY,
+            Score::Mate(_) => f32::NEG_INFINITY,
+        };
+        Label { target, searched }
+    }
 }
 
 impl Sample {
-    pub fn new(field: &Field, chosen: Option<Square>, target: f32) -> Sample {
+    pub fn new(field: &Field, chosen: Square, label: Label) -> Sample {
         let mover = field.turn();
         let place = |square: Square| Place {
             cell: site(square).cell,
@@ -52,8 +74,9 @@ impl Sample {
         }
         let mut candidates = Vec::with_capacity(squares.len());
         field.for_each_candidate(&field.danger(), |square| candidates.push(square));
-        match candidates.iter().position(|&it| Some(it) == chosen) {
-            Some(index) if candidates.len() > 1 => candidates.swap(0, index),
+        let is_choice = candidates.len() > 1 && label.searched > f32::NEG_INFINITY;
+        match candidates.iter().position(|&it| it == chosen) {
+            Some(index) if is_choice => candidates.swap(0, index),
             _ => candidates.clear(),
         }
         Sample {
@@ -62,7 +85,7 @@ impl Sample {
             size: field.size().into(),
             points: points[..].into(),
             candidates: candidates.into_iter().map(place).collect(),
-            target,
+            label,
         }
     }
 }
@@ -72,8 +95,8 @@ pub(super) struct Lesson {
     rule: Rule,
     size: u8,
     moves: Box<[Square]>,
-    /// For each of the last moves: its position's target, and whether every move there loses.
-    labels: Box<[(f32, bool)]>,
+    /// For each of the last moves, that of its position.
+    labels: Box<[Label]>,
 }
 
 impl Lesson {
@@ -97,7 +120,6 @@ impl Lesson {
         // The search finds such a win itself, and it would use up much of a small network.
         let left_out = usize::from(won.is_some_and(|mut it| leaf_result(&mut it).is_some()));
         let square = |played: &Move| played.placement().map(Square::at);
-        let is_lost = game.scores.iter().map(|it| matches!(it, Score::Mate(..0)));
         Ok(Lesson {
             rule,
             size,
@@ -108,7 +130,8 @@ impl Lesson {
                 .context("a move is no stone")?,
             labels: value::targets(game, &movers, &end)
                 .into_iter()
-                .zip(is_lost)
+                .zip(&game.scores)
+                .map(Label::new)
                 .take(movers.len() - left_out)
                 .collect(),
         })
@@ -129,10 +152,10 @@ impl Lesson {
         opening.iter().for_each(|&square| board.play(square));
         let mut field = Field::new(&board);
         let mut samples = Vec::with_capacity(searched.len());
-        for (&square, &(target, is_lost)) in searched.iter().zip(&self.labels) {
+        for (&square, &label) in searched.iter().zip(&self.labels) {
             // The search never evaluates a position that is decided or forced.
             if field.plain_result().is_none() && field.blocks().is_none_or(|it| it.len() > 1) {
-                samples.push(Sample::new(&field, (!is_lost).then_some(square), target));
+                samples.push(Sample::new(&field, square, label));
             }
             field.play(square);
         }

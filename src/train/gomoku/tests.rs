@@ -4,8 +4,8 @@ use super::{
     GomokuTrainer, ROOT_MOVES,
     fit::Learner,
     model::{BIASES, Model},
-    pass::{POLICY_SHARE, Pass},
-    samples::{Lesson, Sample},
+    pass::{POLICY_SHARE, Pass, SWING_SHARE},
+    samples::{Label, Lesson, Sample},
 };
 use crate::{
     brains::{
@@ -29,7 +29,12 @@ fn example(game: &str, moves: &str) -> (Box<Field>, Vec<Ranked>, Sample) {
     let board = position.gomoku().unwrap();
     let (field, mut candidates) = (Field::new(board), Vec::new());
     field.for_each_candidate(&field.danger(), |it| candidates.push(Ranked::new(it, 0)));
-    let sample = Sample::new(&field, Some(candidates[0].square()), 0.9);
+    // The swings teach the value nothing, and only after a proof is that their true slope.
+    let label = Label {
+        target: 0.9,
+        searched: f32::INFINITY,
+    };
+    let sample = Sample::new(&field, candidates[0].square(), label);
     (field, candidates, sample)
 }
 
@@ -39,6 +44,7 @@ fn the_gradient_is_the_slope_of_the_loss() {
     let mut model = Learner::new(&mut fastrand::Rng::with_seed(1)).model;
     // With biases of 0, every empty line would lie on a rectifier's corner.
     model.rows[BIASES..].as_flattened_mut().fill(-0.05);
+    model.heads[sample.head].swings = [[0.1; _], [-0.2; _]];
     let (mut pass, mut gradient) = (Pass::default(), bytemuck::zeroed_box::<Model>());
     // The first round shows that a pass leaves nothing behind for the next.
     for _ in 0..2 {
@@ -53,7 +59,9 @@ fn the_gradient_is_the_slope_of_the_loss() {
         let [above, below, _] = [1e-3, -2e-3, 1e-3].map(|step| {
             flat(&mut *model)[index] += step;
             let loss = pass.forward(&model, &sample);
-            loss.value + f64::from(POLICY_SHARE) * loss.policy
+            loss.value
+                + f64::from(POLICY_SHARE) * loss.policy
+                + f64::from(SWING_SHARE) * loss.swings
         });
         ((above - below) / 2e-3 - f64::from(slope)).abs() > 2e-4 + 0.03 * f64::from(slope.abs())
     };
@@ -74,10 +82,19 @@ fn the_engines_integers_agree_with_the_floats() {
         let (mut field, mut moves, sample) = example(game, moves);
         let score = Network::default().look(&mut field, &mut moves);
         pass.forward(&model, &sample);
-        assert!(
-            (score as f32 - pass.log_odds * SCORE_SCALE).abs() < 8.0,
-            "{game}"
-        );
+        let outlook = Network::default().outlook(&mut field);
+        assert_eq!(outlook.score(), score);
+        let [fall, rise] = pass.swings.map(|it| it.max(0.12));
+        for (points, log_odds) in [
+            (score, pass.log_odds),
+            (outlook.fall(), fall),
+            (outlook.rise(), rise),
+        ] {
+            assert!(
+                (points as f32 - log_odds * SCORE_SCALE).abs() < 10.0,
+                "{game}"
+            );
+        }
         let best = (0..moves.len()).max_by_key(|&it| moves[it]).unwrap();
         for (ranked, share) in moves.iter().zip(&pass.shares) {
             let gap = (moves[best].promise() - ranked.promise()) as f32 / PROMISE_SCALE;

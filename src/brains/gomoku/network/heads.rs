@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{
-    PROMISE_SCALE, Ranked,
+    Outlook, PROMISE_SCALE, Ranked,
     accumulator::Accumulator,
     inputs::site,
     sums::POOLED_FINENESS,
@@ -12,7 +12,7 @@ use super::{
 use crate::brains::{
     gomoku::Field,
     lanes::{Kernel, Lanes},
-    network::{LARGEST_SCORE, SCORE_SCALE},
+    network::SCORE_SCALE,
 };
 
 /// The policy's own weights are this much finer than activations.
@@ -28,7 +28,7 @@ pub(super) struct View {
     pub accumulator: Accumulator,
     /// For the accumulator's position.
     hidden: [i16; HIDDEN],
-    score: i32,
+    pub outlook: Outlook,
 }
 
 /// Scores the field's position, and gives each of `moves` its promise.
@@ -48,7 +48,7 @@ impl Kernel for Look<'_> {
         if !moves.is_empty() {
             view.rank::<L>(field, moves);
         }
-        view.score
+        view.outlook.score()
     }
 }
 
@@ -79,6 +79,16 @@ fn activations(products: [i32; HIDDEN], fineness: i32, biases: &[i32; HIDDEN]) -
     active
 }
 
+/// One output of the last layer, on the scale of scores.
+#[inline(always)]
+fn points(inputs: &[i16; HIDDEN], weights: &[i16; HIDDEN]) -> i32 {
+    let mut log_odds = 0_i32;
+    for (&input, &weight) in inputs.iter().zip(weights) {
+        log_odds = log_odds.wrapping_add(i32::from(input) * i32::from(weight));
+    }
+    log_odds / (UNIT * LAYER_UNIT / SCORE_SCALE) as i32
+}
+
 impl View {
     #[inline(always)]
     fn judge<L: Lanes>(&mut self, field: &Field) {
@@ -88,12 +98,9 @@ impl View {
         self.hidden = activations(first, POOLED_FINENESS, &head.first_bias);
         let second = products::<L, _, _>(&head.second, &self.hidden);
         let second = activations(second, 1, &head.second_bias);
-        let mut log_odds = 0_i32;
-        for (&active, &weight) in second.iter().zip(&head.value) {
-            log_odds = log_odds.wrapping_add(i32::from(active) * i32::from(weight));
-        }
-        let score = log_odds / (UNIT * LAYER_UNIT / SCORE_SCALE) as i32;
-        self.score = score.clamp(-LARGEST_SCORE, LARGEST_SCORE);
+        let [fall, rise] = &head.swings;
+        let swings = [points(&second, fall), points(&second, rise)];
+        self.outlook = Outlook::new(points(&second, &head.value), swings);
     }
 
     #[inline(always)]

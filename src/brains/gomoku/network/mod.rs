@@ -8,6 +8,7 @@
 mod accumulator;
 mod heads;
 pub(crate) mod inputs;
+mod outlook;
 mod sums;
 pub(crate) mod weights;
 
@@ -24,6 +25,7 @@ use crate::{
     rules::gomoku::Square,
 };
 use heads::{Look, View};
+pub(crate) use outlook::Outlook;
 
 /// A move this much more promising than another is e times as likely to be the best.
 pub(crate) const PROMISE_SCALE: f32 = 128.0;
@@ -77,6 +79,12 @@ impl Network {
     }
 
     #[inline(always)]
+    pub fn outlook(&mut self, field: &mut Field) -> Outlook {
+        self.look(field, &mut []);
+        self.views[field.turn().index()].outlook
+    }
+
+    #[inline(always)]
     pub fn candidates(&mut self, field: &mut Field, danger: &Danger, moves: &mut RankedList) {
         moves.clear();
         field.for_each_candidate(
@@ -127,12 +135,12 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    pub fn evaluate(&mut self, field: &mut Field) -> i32 {
-        self.answers.scores.get(
+    pub fn outlook(&mut self, field: &mut Field) -> Outlook {
+        bytemuck::must_cast(self.answers.scores.get(
             field.key(),
             #[inline(always)]
-            || self.network.look(field, &mut []),
-        )
+            || bytemuck::must_cast(self.network.outlook(field)),
+        ))
     }
 
     /// All the moves worth a look, legal or not, in no order.

@@ -55,6 +55,8 @@ pub(crate) struct Head {
     pub policy: Layer<{ HIDDEN / 2 }, SEEN>,
     pub policy_bias: [i32; SEEN],
     pub value: [i16; HIDDEN],
+    /// How far a search may take the value down, and up.
+    pub swings: [[i16; HIDDEN]; 2],
 }
 
 trained_weights!(weights: Weights = "../weights.bin" or "TRISTONE_GOMOKU_WEIGHTS");

@@ -1,7 +1,7 @@
 //! The way back through the network, from the losses to their gradient.
 
 use super::{
-    POLICY_SHARE, Pass, SHARES, ZERO,
+    POLICY_SHARE, Pass, SHARES, SWING_SHARE, ZERO,
     arithmetic::{add, add_product, back_through_layer, through_relu, zip},
     rings,
 };
@@ -36,13 +36,19 @@ impl Pass {
         self.slopes.lines.fill(ZERO);
         let mut first_slope = self.back_through_policy(model, sample, gradient);
         let (layers, into) = (&model.heads[sample.head], &mut gradient.heads[sample.head]);
-        let error = [sigmoid(self.log_odds) - sample.target; HIDDEN];
+        let error = [sigmoid(self.log_odds) - sample.label.target; HIDDEN];
         add_product(&mut into.value, &self.second, &error);
+        let mut second_slope = zip(&layers.value, &error, |a, b| a * b);
+        for (swing, (_, slope)) in self.swing_errors(sample).into_iter().enumerate() {
+            let slope = [slope * SWING_SHARE; HIDDEN];
+            add_product(&mut into.swings[swing], &self.second, &slope);
+            add_product(&mut second_slope, &layers.swings[swing], &slope);
+        }
         back_through_layer(
             &layers.second,
             (&mut into.second, &mut into.second_bias),
             (&self.first, &mut first_slope),
-            &through_relu(&zip(&layers.value, &error, |a, b| a * b), &self.second),
+            &through_relu(&second_slope, &self.second),
         );
         let mut pooled_slope = [0.0; POOLED];
         back_through_layer(

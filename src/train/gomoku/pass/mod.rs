@@ -23,14 +23,21 @@ use arithmetic::{add, add_product, layer, raise, relu, total, zip};
 
 /// What the policy's loss counts for, beside the value's.
 pub(super) const POLICY_SHARE: f32 = 0.1;
+/// And the swings' loss.
+pub(super) const SWING_SHARE: f32 = 0.05;
+/// The share of searches that go beyond a swing.
+const BEYOND: f32 = 0.1;
+/// A proof counts as a search that moved the log-odds this far.
+const LARGEST_SWING: f32 = 3.0;
 const SHARES: [f32; 2] = [POOL_SHARE, PEAK_SHARE];
 const ZERO: Vector = [0.0; CHANNELS];
 
-/// Cross-entropies, summed over positions.
+/// Summed over positions. The swings' is a quantile loss, and the others are cross-entropies.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Loss {
     pub positions: u64,
     pub value: f64,
+    pub swings: f64,
     pub choices: u64,
     pub policy: f64,
     /// The choices in which the search's move was the most promising.
@@ -44,6 +51,7 @@ impl Add for Loss {
         Loss {
             positions: self.positions + other.positions,
             value: self.value + other.value,
+            swings: self.swings + other.swings,
             choices: self.choices + other.choices,
             policy: self.policy + other.policy,
             hits: self.hits + other.hits,
@@ -72,6 +80,8 @@ pub(super) struct Pass {
     second: [f32; HIDDEN],
     taste: [Vector; 3],
     pub log_odds: f32,
+    /// The fall and the rise.
+    pub swings: [f32; 2],
     /// For each candidate, its probability.
     pub shares: Vec<f32>,
 }
@@ -119,6 +129,7 @@ impl Default for Pass {
             second: [0.0; HIDDEN],
             taste: [ZERO; 3],
             log_odds: 0.0,
+            swings: [0.0; 2],
             shares: Vec::new(),
         }
     }
@@ -135,15 +146,22 @@ impl Pass {
             self.pooled.as_flattened(),
         ));
         self.second = relu(&layer(&layers.second, &layers.second_bias, &self.first));
-        self.log_odds = total(&zip(&self.second, &layers.value, |a, b| a * b));
+        let output = |weights| total(&zip(&self.second, weights, |a, b| a * b));
+        self.log_odds = output(&layers.value);
+        self.swings = [output(&layers.swings[0]), output(&layers.swings[1])];
         let (chance, target) = (
             sigmoid(self.log_odds).clamp(1e-6, 1.0 - 1e-6),
-            sample.target,
+            sample.label.target,
         );
         let value = -f64::from(target * chance.ln() + (1.0 - target) * (1.0 - chance).ln());
         let mut loss = Loss {
             positions: 1,
             value,
+            swings: self
+                .swing_errors(sample)
+                .iter()
+                .map(|(error, slope)| f64::from(error * slope))
+                .sum(),
             ..Loss::default()
         };
 
@@ -172,6 +190,14 @@ impl Pass {
             policy: -f64::from(self.shares[0].ln()),
             ..loss
         }
+    }
+
+    /// By how much each swing is too large, and the slope of its loss.
+    #[inline(always)]
+    fn swing_errors(&self, sample: &Sample) -> [(f32, f32); 2] {
+        let rise = (sample.label.searched - self.log_odds).clamp(-LARGEST_SWING, LARGEST_SWING);
+        [self.swings[0] + rise, self.swings[1] - rise]
+            .map(|error| (error, BEYOND - f32::from(error < 0.0)))
     }
 
     #[inline(always)]
