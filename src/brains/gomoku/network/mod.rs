@@ -227,6 +227,21 @@ mod tests {
     }
 
     #[test]
+    fn a_fight_between_open_twos_swings_more_than_stones_in_the_corners() {
+        let swing = |stones: &[(u8, u8)]| {
+            let mut board = Board::new(Rule::Freestyle, 15);
+            for &(column, row) in stones {
+                board.play(Square::at(Point::new(column, row)));
+            }
+            let outlook = Network::default().outlook(&mut Field::new(&board));
+            outlook.fall() + outlook.rise()
+        };
+        let quiet = swing(&[(0, 0), (14, 14), (0, 14), (14, 0)]);
+        let sharp = swing(&[(7, 7), (6, 9), (8, 7), (7, 9), (8, 5), (6, 10)]);
+        assert!(sharp > 2 * quiet, "{sharp} against {quiet}");
+    }
+
+    #[test]
     fn a_turned_or_mirrored_board_gets_the_same_answers() {
         let stones = [(7, 7), (8, 7), (6, 5), (8, 9), (9, 4), (12, 6), (10, 5)];
         let answers = |symmetry: u8| {
