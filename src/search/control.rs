@@ -36,6 +36,8 @@ pub(crate) struct Control<'a> {
     pub(super) plays_out: bool,
     /// No time limit holds until the token has had its hit.
     pub(super) ponders: bool,
+    /// The win that the last search announced, as a score from this root.
+    pub(super) promised: Option<i32>,
     pub(super) node_limit: u64,
     pub(super) started: Instant,
     pub(super) stop: &'a StopToken,
@@ -70,6 +72,7 @@ impl<'a> Control<'a> {
             claims: None,
             plays_out: false,
             ponders: false,
+            promised: None,
             node_limit: u64::MAX,
             started: Instant::now(),
             stop: &NEVER,
@@ -98,6 +101,11 @@ impl<'a> Control<'a> {
     /// Whether a proof, or a move in time, is all that was asked for.
     pub(super) fn ends_at_a_proof(&self) -> bool {
         self.selective && (self.exact || self.budget.deadline().is_some())
+    }
+
+    /// Whether a win quicker than `score` is known to exist.
+    pub(super) fn owes_more_than(&self, score: i32) -> bool {
+        self.promised.is_some_and(|it| score < it)
     }
 
     pub(super) fn edition(&self) -> u64 {

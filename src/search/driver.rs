@@ -13,6 +13,7 @@ use super::{
     clock::Budget,
     deepening::{Deepening, Task},
     leader::Leader,
+    promise::Promise,
     root::{RootMove, without_mirror_images},
 };
 use crate::rules::{Game, History, Move, Side};
@@ -110,6 +111,7 @@ pub(crate) struct Team<B: Brain> {
     brains: Vec<Option<Box<B>>>,
     /// The game as the last search saw it: the moves played, and then its best line.
     expected: Vec<Move>,
+    promise: Option<Promise>,
 }
 
 impl<B: Brain> Team<B> {
@@ -138,6 +140,9 @@ impl<B: Brain> Team<B> {
                 (time.as_secs_f64() * rate * threads as f64) as usize
             });
         table.begin_search(wanted_bytes);
+        let played: Vec<Move> = history.played().map(|(_, it)| it.into()).collect();
+        let promise = self.promise.take();
+        let promise = promise.filter(|_| !limits.exact && limits.search_moves.is_empty());
         let control = Control {
             table,
             threads,
@@ -148,6 +153,7 @@ impl<B: Brain> Team<B> {
             // A lower level has few nodes, and is not to spend them on that.
             plays_out: style.plays_out && request.is_at_full_strength(),
             ponders: limits.ponder,
+            promised: promise.and_then(|it| it.score(board.turn(), &played)),
             node_limit: node_limit.unwrap_or(u64::MAX),
             started: request.started,
             stop: request.stop,
@@ -174,7 +180,6 @@ impl<B: Brain> Team<B> {
             moves: root_moves::<B>(board, &actions, request.noise::<B>(), &mut random),
         };
         let depths = limits.depth.into_iter().chain(handicap.map(|it| it.depth));
-        let played: Vec<Move> = history.played().map(|(_, it)| it.into()).collect();
         let to_come = self.expected.strip_prefix(&played[..]);
         let task = Task {
             history,
@@ -187,6 +192,7 @@ impl<B: Brain> Team<B> {
         };
         let best = run(brain, helpers, &task, root, &control, oracle);
         self.expected = [&played[..], &best.moves].concat();
+        self.promise = Promise::of(&best, board.turn(), &played);
         best
     }
 }

@@ -116,7 +116,7 @@ impl<'a, B: Brain> Leader<'a, B> {
         let Some(longest) = longest.filter(|_| !control.exact) else {
             return true;
         };
-        if control.budget.deadline().is_none() {
+        if control.budget.deadline().is_none() || control.owes_more_than(shown[0].value.score) {
             return false;
         }
         if self.proven_passes == 0 {

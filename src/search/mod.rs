@@ -13,6 +13,7 @@ mod lines;
 mod oracle;
 mod pace;
 mod playout;
+mod promise;
 pub(crate) mod pvs;
 mod root;
 mod stop;

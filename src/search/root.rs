@@ -235,6 +235,7 @@ impl<B: Brain> RootSearch<'_, '_, B> {
     fn is_proof_enough(&self, score: i32) -> bool {
         is_win(score)
             && self.meter.control.ends_at_a_proof()
+            && !self.meter.control.owes_more_than(score)
             && self.meter.total() > NODES_FOR_THE_QUICKEST
     }
 

@@ -270,3 +270,19 @@ fn the_last_scored_line_starts_with_the_best_move() {
         }
     }
 }
+
+#[test]
+fn a_timed_search_keeps_to_the_mate_that_the_last_one_announced() {
+    // After p9, the first win to be found takes 13 plies again.
+    let printed = output(
+        &["--threads", "1"],
+        "newgame gomoku size 20\n\
+         move n9 m10 m9 k7 i10 l9 k8 j8 i9 l10 l8 i11 n10 i7 k9 l7 j7 n11 o9 o12 p13 n6\n\
+         go nodes 100000 searchmoves p10\nmove p10 p9\ngo movetime 60000\n",
+    );
+    let announced = printed.split("bestmove").take(2).map(|search| {
+        let last = search.lines().rfind(|it| it.contains(" score "));
+        value(last.unwrap(), "mate")
+    });
+    assert_eq!(announced.collect::<Vec<_>>(), ["13", "11"]);
+}
