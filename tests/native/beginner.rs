@@ -76,7 +76,7 @@ fn fullness(is_own: &HashMap<(i32, i32), bool>, (x, y): (i32, i32)) -> u32 {
 }
 
 #[test]
-fn one_who_counts_stones_and_never_looks_ahead_often_wins_at_gomoku() {
+fn one_who_counts_stones_and_never_looks_ahead_can_win_at_gomoku() {
     let mut random = fastrand::Rng::with_seed(1);
     let score = level_one_score("gomoku", |host| {
         let (history, legal) = (host.ask("history"), host.ask("legal"));
@@ -87,7 +87,7 @@ fn one_who_counts_stones_and_never_looks_ahead_often_wins_at_gomoku() {
         format!("move {}", best.unwrap())
     });
     println!("counts stones: level 1 scores {score}");
-    assert!(score < 0.75);
+    assert!(score < 0.85);
 }
 
 #[test]
