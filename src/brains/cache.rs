@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bytemuck::{Zeroable, zeroed_slice_box};
 
 use super::shared::{Shared, sharers};
+use crate::search::vector;
 
 /// Small enough for the second-level cache.
 const BYTES_A_THREAD: usize = 256 << 10;
@@ -28,6 +29,11 @@ impl<S: Zeroable> Cache<S> {
         if self.0.len() != Self::slots(threads) {
             self.0 = zeroed_slice_box(Self::slots(threads)).into();
         }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        vector::prefetch(self.slot(key));
     }
 
     #[inline(always)]

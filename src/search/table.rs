@@ -7,6 +7,8 @@ use std::{
 
 use memmap2::MmapMut;
 
+use super::vector;
+
 /// What a brain keeps about a position, in 48 bits.
 pub(crate) trait Entry: Copy {
     fn pack(self) -> u64;
@@ -136,15 +138,7 @@ impl Table {
 
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        let bucket = self.bucket(key);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has SSE, and a prefetch reads nothing.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(bucket.as_ptr().cast());
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = bucket;
+        vector::prefetch(self.bucket(key));
     }
 
     /// `key` must be well mixed in all its bits.

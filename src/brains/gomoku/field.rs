@@ -1,8 +1,9 @@
 //! The board as the search sees it: each side's pattern at every empty point, kept up to date.
 
 use super::{
-    pattern::{Pattern, PatternTable, Threat, pattern_table},
-    shape::{Shape, ShapeTable, line_cases},
+    pattern::{Pattern, Threat},
+    shape::{Shape, line_cases},
+    spot::{Listing, Spot, Tables},
     squares::{SquareList, SquareSet},
 };
 use crate::rules::{
@@ -11,33 +12,28 @@ use crate::rules::{
     set_bits,
 };
 
-/// Threats from this one up are counted, and their squares are listed.
-pub(super) const WEAKEST_LISTED: Threat = Threat::DoubleThree;
 /// A move changes its own square and up to ten along each line.
-const MOST_CHANGES: usize = 41_usize.next_power_of_two();
+pub(super) const MOST_CHANGES: usize = 41;
 
-/// One side's view of a square. Both parts are zero where there is a stone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(4))]
-pub(super) struct Spot {
-    /// The shape along each line, one in each nibble.
-    pub shapes: u16,
-    pub pattern: Pattern,
-}
-
+/// What a move did to a square on one of its lines.
 #[derive(Clone, Copy, Default)]
-struct Change {
-    square: Square,
+pub(super) struct Change {
     old: Spot,
+    pub new: Spot,
+    /// Each side's new case of that line: see [`line_cases`].
+    pub cases: [u16; 2],
+    pub square: Square,
+    pub direction: u16,
 }
 
-/// A move, and what it changed for each side.
+/// A move, with what takes it back.
 #[derive(Clone)]
 struct Step {
     square: Square,
     made_five: bool,
-    change_counts: [usize; 2],
-    changes: [[Change; MOST_CHANGES]; 2],
+    listing: Listing,
+    change_count: usize,
+    changes: [Change; MOST_CHANGES],
 }
 
 impl Step {
@@ -45,77 +41,18 @@ impl Step {
         Step {
             square,
             made_five: false,
-            change_counts: [0; 2],
-            changes: [[Change::default(); MOST_CHANGES]; 2],
-        }
-    }
-}
-
-/// All that one side could make.
-pub(super) struct Prospects {
-    pub spots: [Spot; Square::COUNT],
-    pub listed: SquareSet,
-    pub counts: [u16; 16],
-    pub shape_table: &'static ShapeTable,
-    pattern_table: &'static PatternTable,
-}
-
-impl Prospects {
-    #[inline(always)]
-    fn put(&mut self, square: Square, new: Spot) {
-        let old = std::mem::replace(&mut self.spots[square.index()], new).pattern;
-        if old.reaches(WEAKEST_LISTED) | new.pattern.reaches(WEAKEST_LISTED) {
-            self.relist(square, old, new.pattern);
-        }
-    }
-
-    #[inline(always)]
-    fn relist(&mut self, square: Square, old: Pattern, new: Pattern) {
-        let (was_listed, is_listed) = (old.reaches(WEAKEST_LISTED), new.reaches(WEAKEST_LISTED));
-        self.counts[old.threat_index()] -= u16::from(was_listed);
-        self.counts[new.threat_index()] += u16::from(is_listed);
-        if was_listed != is_listed {
-            self.listed.toggle(square);
-        }
-    }
-
-    #[inline(always)]
-    fn change(
-        &mut self,
-        square: Square,
-        shapes: u16,
-        log: &mut [Change; MOST_CHANGES],
-        count: &mut usize,
-    ) {
-        let old = self.spots[square.index()];
-        let new = Spot {
-            shapes,
-            pattern: self.pattern_table[usize::from(shapes)],
-        };
-        // Written in any case and kept only if it differs: a branch here would be a coin toss.
-        log[*count % MOST_CHANGES] = Change { square, old };
-        *count += usize::from(old.shapes != shapes);
-        self.put(square, new);
-    }
-
-    /// The shapes at a square, once the line in `direction` has become `case`.
-    #[inline(always)]
-    fn reshaped(&self, square: Square, direction: usize, case: usize) -> u16 {
-        let others = self.spots[square.index()].shapes & !(15 << (4 * direction));
-        others | (self.shape_table.shapes[case] as u16) << (4 * direction)
-    }
-
-    #[inline(always)]
-    fn revert(&mut self, changes: &[Change]) {
-        for change in changes {
-            self.put(change.square, change.old);
+            listing: Listing::default(),
+            change_count: 0,
+            changes: [Change::default(); MOST_CHANGES],
         }
     }
 }
 
 pub(crate) struct Field {
     pub(super) stones: Stones,
-    pub(super) sides: [Prospects; 2],
+    spots: [Spot; Square::COUNT],
+    pub(super) listing: Listing,
+    pub(super) tables: Tables,
     pub(super) empty: SquareSet,
     pub(super) occupied: SquareSet,
     pub(super) empty_count: usize,
@@ -133,13 +70,9 @@ impl Field {
         let rule = board.rule();
         let mut field = Box::new(Field {
             stones: board.stones().clone(),
-            sides: Colour::BOTH.map(|side| Prospects {
-                spots: [Spot::default(); Square::COUNT],
-                listed: SquareSet::default(),
-                counts: [0; 16],
-                shape_table: ShapeTable::of(rule, side),
-                pattern_table: pattern_table(rule.restricts(side)),
-            }),
+            spots: [Spot::default(); Square::COUNT],
+            listing: Listing::default(),
+            tables: Tables::of(rule),
             empty: SquareSet::default(),
             occupied: SquareSet::default(),
             empty_count: 0,
@@ -162,21 +95,18 @@ impl Field {
         }
         self.empty.toggle(square);
         self.empty_count += 1;
-        let mut shapes = [0; 2];
+        let mut spot = Spot::default();
         for direction in 0..4 {
-            let cases = self.cases(square, direction);
-            for ((shapes, side), case) in shapes.iter_mut().zip(&self.sides).zip(cases) {
-                *shapes |= (side.shape_table.shapes[case] as u16) << (4 * direction);
-            }
+            spot = self
+                .tables
+                .reshaped(spot, direction, self.cases(square, direction));
         }
-        for (side, shapes) in self.sides.iter_mut().zip(shapes) {
-            let pattern = side.pattern_table[usize::from(shapes)];
-            side.put(square, Spot { shapes, pattern });
-        }
+        self.spots[square.index()] = spot;
+        self.listing.update(square, Spot::default(), spot);
     }
 
     #[inline(always)]
-    pub(super) fn cases(&self, square: Square, direction: usize) -> [usize; 2] {
+    pub(super) fn cases(&self, square: Square, direction: usize) -> [u16; 2] {
         let (line, bit) = self.stones.line(square, direction);
         line_cases(line, bit)
     }
@@ -219,13 +149,18 @@ impl Field {
     }
 
     #[inline(always)]
+    pub(super) fn spot(&self, square: Square) -> Spot {
+        self.spots[square.index()]
+    }
+
+    #[inline(always)]
     pub fn pattern(&self, side: Colour, square: Square) -> Pattern {
-        self.sides[side.index()].spots[square.index()].pattern
+        self.spots[square.index()].patterns[side.index()]
     }
 
     #[inline(always)]
     pub(super) fn shape(&self, side: Colour, square: Square, direction: usize) -> Shape {
-        let shapes = self.sides[side.index()].spots[square.index()].shapes;
+        let shapes = self.spots[square.index()].shapes[side.index()];
         Shape::ALL[usize::from(shapes >> (4 * direction) & 15)]
     }
 
@@ -233,6 +168,13 @@ impl Field {
     #[inline(always)]
     pub(super) fn move_to(&self, height: usize) -> Square {
         self.steps[height + 1].square
+    }
+
+    /// What that move changed, its own square first.
+    #[inline(always)]
+    pub(super) fn changes_to(&self, height: usize) -> &[Change] {
+        let step = &self.steps[height + 1];
+        &step.changes[..step.change_count]
     }
 
     pub fn empty_squares(&self) -> SquareList {
@@ -243,7 +185,7 @@ impl Field {
 
     /// The empty points along a line that a stone at `bit` bears on.
     #[inline(always)]
-    pub(super) fn within_reach(rule: Rule, line: [u32; 2], bit: u32) -> impl Iterator<Item = u8> {
+    fn within_reach(rule: Rule, line: [u32; 2], bit: u32) -> impl Iterator<Item = u8> {
         // Where overlines win, nothing five points away matters.
         let reach: u32 = if rule == Rule::Freestyle {
             0b011_1101_1110
@@ -263,40 +205,45 @@ impl Field {
             self.steps.push(Step::new(square));
         }
         let step = &mut self.steps[self.height + 1];
-        let ([black, white], [black_log, white_log]) = (&mut self.sides, &mut step.changes);
-        let (mut black_count, mut white_count) = (0, 0);
-        black.change(square, 0, black_log, &mut black_count);
-        white.change(square, 0, white_log, &mut white_count);
+        step.listing = self.listing;
+        let old = std::mem::take(&mut self.spots[square.index()]);
+        self.listing.update(square, old, Spot::default());
+        step.changes[0] = Change {
+            old,
+            square,
+            ..Change::default()
+        };
+        let (tables, mut count) = (self.tables, 1);
         for direction in 0..4 {
             let (line, bit) = self.stones.line(square, direction);
             for near in Field::within_reach(self.rule, line, bit) {
                 let cases = line_cases(line, near.into());
-                let at = square.step(direction, i16::from(near) - bit as i16);
-                black.change(
-                    at,
-                    black.reshaped(at, direction, cases[0]),
-                    black_log,
-                    &mut black_count,
-                );
-                white.change(
-                    at,
-                    white.reshaped(at, direction, cases[1]),
-                    white_log,
-                    &mut white_count,
-                );
+                let square = square.step(direction, i16::from(near) - bit as i16);
+                let old = self.spots[square.index()];
+                let new = tables.reshaped(old, direction, cases);
+                self.spots[square.index()] = new;
+                self.listing.update(square, old, new);
+                step.changes[count] = Change {
+                    old,
+                    new,
+                    cases,
+                    square,
+                    direction: direction as u16,
+                };
+                count += 1;
             }
         }
-        (step.square, step.made_five, step.change_counts) =
-            (square, made_five, [black_count, white_count]);
+        (step.square, step.made_five, step.change_count) = (square, made_five, count);
     }
 
     #[inline(always)]
     pub fn undo(&mut self) {
         self.toggle_stone(self.recent(0), self.turn.other());
         let step = &self.steps[self.height + 1];
-        for side in 0..2 {
-            self.sides[side].revert(&step.changes[side][..step.change_counts[side]]);
+        for change in &step.changes[..step.change_count] {
+            self.spots[change.square.index()] = change.old;
         }
+        self.listing = step.listing;
         self.empty_count += 1;
         self.height -= 1;
     }
@@ -334,13 +281,7 @@ mod tests {
             (field.key(), field.empty, field.occupied),
             (board.key(), fresh.empty, fresh.occupied)
         );
-        for (kept, made) in field.sides.iter().zip(&fresh.sides) {
-            assert!(
-                kept.spots == made.spots
-                    && kept.counts == made.counts
-                    && kept.listed == made.listed
-            );
-        }
+        assert!(field.spots == fresh.spots && field.listing == fresh.listing);
         let allowed = board
             .stones()
             .empty_squares()

@@ -14,6 +14,7 @@ mod proof;
 mod pruning;
 pub(crate) mod shape;
 mod solver;
+mod spot;
 mod squares;
 mod threats;
 mod tree;

@@ -26,7 +26,8 @@ pub(crate) enum Threat {
 }
 
 /// The four shapes as an unordered set, under their [`Threat`]. Patterns compare by threat.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Pattern(u16);
 
 /// Sets of four shapes up to a plain four, then an open four, a foul and a five.

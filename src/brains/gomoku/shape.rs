@@ -79,14 +79,14 @@ pub(super) const fn without_walls(case: usize) -> usize {
 }
 
 /// A half line's case: its own stones from the centre outwards, under a bit for the first block.
-const fn half_case(own: usize, blocked: usize) -> u8 {
+const fn half_case(own: usize, blocked: usize) -> u16 {
     let block = 1 << (blocked | 32).trailing_zeros();
     let wall = if own & block == 0 { 0 } else { AT_WALL };
-    (wall | block | (own & (block - 1))) as u8
+    (wall | block | (own & (block - 1))) as u16
 }
 
-/// Each side's case, by five bits of Black's line under five of White's.
-const fn half_cases(is_behind: bool) -> [[u8; 2]; 1024] {
+/// Each side's part of a line's case, by five bits of Black's line under five of White's.
+const fn half_cases(is_behind: bool) -> [[u16; 2]; 1024] {
     let mut cases = [[0; 2]; 1024];
     let mut index = 0;
     while index < 1024 {
@@ -94,7 +94,11 @@ const fn half_cases(is_behind: bool) -> [[u8; 2]; 1024] {
         if is_behind {
             (black, white) = (mirrored(black), mirrored(white));
         }
-        cases[index] = [half_case(black, white), half_case(white, black)];
+        let scale = if is_behind { CASES as u16 } else { 1 };
+        cases[index] = [
+            half_case(black, white) * scale,
+            half_case(white, black) * scale,
+        ];
         index += 1;
     }
     cases
@@ -104,22 +108,19 @@ const fn mirrored(five_bits: usize) -> usize {
     ((five_bits as u8).reverse_bits() >> 3) as usize
 }
 
-static BEHIND: [[u8; 2]; 1024] = half_cases(true);
-static AHEAD: [[u8; 2]; 1024] = half_cases(false);
+static BEHIND: [[u16; 2]; 1024] = half_cases(true);
+static AHEAD: [[u16; 2]; 1024] = half_cases(false);
 
 /// Each side's index into its [`ShapeTable`], for the point at `bit` of a line.
 #[inline(always)]
-pub(super) fn line_cases([black, white]: [u32; 2], bit: u32) -> [usize; 2] {
-    let (black, white) = (
-        black >> (bit - Stones::CENTRE),
-        white >> (bit - Stones::CENTRE),
+pub(super) fn line_cases([black, white]: [u32; 2], bit: u32) -> [u16; 2] {
+    let both = (u64::from(black) | u64::from(white) << 32) >> (bit - Stones::CENTRE);
+    let half = |both: u64| ((both & 31) | (both >> 27 & 31 << 5)) as usize;
+    let (behind, ahead): (u32, u32) = (
+        bytemuck::must_cast(BEHIND[half(both)]),
+        bytemuck::must_cast(AHEAD[half(both >> 6)]),
     );
-    let behind = BEHIND[((black & 31) | (white & 31) << 5) as usize];
-    let ahead = AHEAD[((black >> 6 & 31) | (white >> 1 & 31 << 5)) as usize];
-    let case = |side: usize| {
-        (usize::from(behind[side]) * CASES + usize::from(ahead[side])) % (CASES * CASES)
-    };
-    [case(0), case(1)]
+    bytemuck::must_cast(behind | ahead)
 }
 
 pub(super) struct ShapeTable {
@@ -291,7 +292,8 @@ mod tests {
                 .map(|(at, it)| u32::from(it == symbol || it == '#') << at)
                 .sum()
         };
-        ShapeTable::of(rule, Colour::Black).shapes[line_cases([bits('x'), bits('o')], 5)[0]]
+        ShapeTable::of(rule, Colour::Black).shapes
+            [usize::from(line_cases([bits('x'), bits('o')], 5)[0])]
     }
 
     #[test]

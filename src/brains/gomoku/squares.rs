@@ -21,8 +21,14 @@ pub(super) struct SquareSet {
 impl SquareSet {
     #[inline(always)]
     pub fn toggle(&mut self, square: Square) {
+        self.toggle_if(square, true);
+    }
+
+    /// Does not branch.
+    #[inline(always)]
+    pub fn toggle_if(&mut self, square: Square, is_wanted: bool) {
         let row = square.index() / 32;
-        self.rows[row] ^= 1 << (square.index() % 32);
+        self.rows[row] ^= u32::from(is_wanted) << (square.index() % 32);
         self.used_rows = self.used_rows & !(1 << row) | u32::from(self.rows[row] != 0) << row;
     }
 

@@ -5,10 +5,7 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    field::{Field, WEAKEST_LISTED},
-    pattern::Threat,
-    shape::Shape,
-    squares::SquareList,
+    field::Field, pattern::Threat, shape::Shape, spot::WEAKEST_LISTED, squares::SquareList,
 };
 use crate::rules::{
     Colour,
@@ -37,7 +34,7 @@ impl Field {
     #[inline(always)]
     pub fn count(&self, side: Colour, threat: Threat) -> u16 {
         debug_assert!(threat >= WEAKEST_LISTED);
-        self.sides[side.index()].counts[threat as usize]
+        self.listing.counts[side.index()][threat as usize]
     }
 
     /// Whether the side that is not to move could make `threat`.
@@ -48,14 +45,14 @@ impl Field {
 
     #[inline(always)]
     pub fn can_make_four(&self, side: Colour) -> bool {
-        self.sides[side.index()].counts[Threat::Four as usize..=Threat::Five as usize] != [0; 5]
+        self.listing.counts[side.index()][Threat::Four as usize..=Threat::Five as usize] != [0; 5]
     }
 
     /// The squares where `side` would make `threat` or a stronger one, legal or not.
     #[inline(always)]
     pub fn squares_reaching(&self, side: Colour, threat: Threat, squares: &mut SquareList) {
         debug_assert!(threat >= WEAKEST_LISTED);
-        self.sides[side.index()].listed.for_each(|square| {
+        self.listing.squares[side.index()].for_each(|square| {
             if self.pattern(side, square).reaches(threat) {
                 squares.push(square);
             }
@@ -93,13 +90,10 @@ impl Field {
     pub fn is_dead(&self) -> bool {
         const WORTH_LOOKING: usize = 40;
         self.empty_count <= WORTH_LOOKING && {
-            let mut shapes = 0;
-            self.empty.for_each(|square| {
-                self.sides
-                    .iter()
-                    .for_each(|it| shapes |= it.spots[square.index()].shapes)
-            });
-            shapes == 0
+            let mut is_dead = true;
+            self.empty
+                .for_each(|square| is_dead &= self.spot(square).shapes == [0; 2]);
+            is_dead
         }
     }
 
@@ -113,10 +107,10 @@ impl Field {
         weakest: Shape,
         mut visit: impl FnMut(Square),
     ) {
-        let prospects = &self.sides[side.index()];
+        let stops = &self.tables.shapes[side.index()].stops;
         for direction in (0..4).filter(|&it| self.shape(side, square, it) >= weakest) {
             let case = self.cases(square, direction)[side.index()];
-            for bit in set_bits(prospects.shape_table.stops[case]) {
+            for bit in set_bits(stops[usize::from(case)]) {
                 visit(square.step(direction, i16::from(bit) - Stones::CENTRE as i16));
             }
         }
@@ -160,7 +154,7 @@ impl Field {
     fn five_point(&self, side: Colour) -> Option<Square> {
         let mut found = None;
         if self.count(side, Threat::Five) > 0 {
-            self.sides[side.index()].listed.for_each(|square| {
+            self.listing.squares[side.index()].for_each(|square| {
                 if self.pattern(side, square).is(Threat::Five) {
                     found = Some(square);
                 }
@@ -181,7 +175,7 @@ impl Field {
         }
         let mut danger = Danger::None;
         if self.enemy_has(Threat::OpenFour) {
-            self.sides[enemy.index()].listed.for_each(|square| {
+            self.listing.squares[enemy.index()].for_each(|square| {
                 let pattern = self.pattern(enemy, square);
                 // A stone almost anywhere might turn such a point into a foul.
                 let is_doubtful = self.rule().restricts(enemy) && pattern.has_two_threes();

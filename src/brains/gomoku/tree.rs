@@ -145,6 +145,9 @@ impl Tree for GomokuTree {
 
     #[inline(always)]
     fn play(&mut self, square: Square) {
+        self.evaluator
+            .answers
+            .prefetch(self.field.key_after(square));
         self.field.play(square);
     }
 

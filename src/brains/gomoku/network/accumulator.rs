@@ -3,32 +3,59 @@
 use bytemuck::Zeroable;
 
 use super::{
-    inputs::{CELLS, Kinds, kinds_along, role, site},
+    inputs::{CELLS, INPUTS, Kinds, kinds_along, role, site},
     sums::{Sums, add},
-    weights::{CHANNELS, Row, Weights, weights},
+    weights::{Row, Weights, weights},
 };
 use crate::{
-    brains::{gomoku::Field, lanes::Lanes},
+    brains::{
+        gomoku::{
+            Field,
+            field::{Change, MOST_CHANGES},
+            spot::Spot,
+        },
+        lanes::Lanes,
+    },
     rules::{Colour, gomoku::Square},
 };
 
 /// A point as it was before a move changed its line in one direction.
-#[derive(Clone, Copy)]
-struct Change {
-    vector: [i16; CHANNELS],
+#[derive(Clone, Copy, Default)]
+struct Former {
     square: Square,
-    direction: u8,
+    direction: u16,
     kinds: [u16; 2],
     shape_pairs: [u8; 4],
+}
+
+/// A move, with what takes it back.
+#[derive(Clone)]
+struct Step {
+    stone: Square,
+    count: usize,
+    formers: [Former; MOST_CHANGES],
+    /// Apart from the rest, so that each fills one cache line.
+    vectors: [Row; MOST_CHANGES],
+}
+
+impl Default for Step {
+    fn default() -> Step {
+        Step {
+            stone: Square::default(),
+            count: 0,
+            formers: [Former::default(); MOST_CHANGES],
+            vectors: [Row::zeroed(); MOST_CHANGES],
+        }
+    }
 }
 
 pub(super) struct Accumulator {
     pub sums: Box<Sums>,
     kinds: Box<[Kinds; CELLS]>,
-    /// The moves from the root that the sums reflect, each with where its changes begin.
-    path: Vec<(Square, usize)>,
-    changes: Vec<Change>,
-    has_root: bool,
+    /// From the root. Those beyond the height are spare.
+    steps: Vec<Step>,
+    /// How many moves the sums reflect, once they have a root.
+    height: Option<usize>,
 }
 
 impl Default for Accumulator {
@@ -36,9 +63,8 @@ impl Default for Accumulator {
         Accumulator {
             sums: bytemuck::zeroed_box(),
             kinds: bytemuck::zeroed_box(),
-            path: Vec::new(),
-            changes: Vec::new(),
-            has_root: false,
+            steps: Vec::new(),
+            height: None,
         }
     }
 }
@@ -46,115 +72,98 @@ impl Default for Accumulator {
 impl Accumulator {
     /// Must precede the first look at a field with another root.
     pub fn forget_root(&mut self) {
-        self.has_root = false;
-        self.path.clear();
-        self.changes.clear();
+        self.height = None;
     }
 
     /// Brings the sums to the field's position, and tells whether they were elsewhere. Each move
     /// on the way is applied singly, so that the next position can share those before it.
     #[inline(always)]
     pub fn follow<L: Lanes>(&mut self, field: &mut Field) -> bool {
-        let (weights, mover, height) = (weights(), field.turn(), field.height());
-        let had_root = std::mem::replace(&mut self.has_root, true);
-        let is_shared = |&index: &usize| self.path[index].0 == field.move_to(index + 1);
-        let shared = (0..height.min(self.path.len()))
-            .take_while(is_shared)
-            .count();
-        let is_elsewhere = !had_root || shared < height.max(self.path.len());
-        self.take_back::<L>(weights, shared);
-        while field.height() > shared + usize::from(had_root) {
-            field.undo();
+        let (weights, height) = (weights(), field.height());
+        let had = self.height.replace(height);
+        if had.is_none() {
+            self.survey_root::<L>(weights, field);
         }
-        if !had_root {
-            self.survey::<L>(weights, field, mover);
+        let applied = had.unwrap_or(0);
+        let is_shared = |&index: &usize| self.steps[index].stone == field.move_to(index + 1);
+        let shared = (0..height.min(applied)).take_while(is_shared).count();
+        for index in (shared..applied).rev() {
+            self.take_back::<L>(weights, index);
         }
-        for next in shared + 1..=height {
-            if field.height() < next {
-                field.play(field.move_to(next));
-            }
-            self.apply_last_move::<L>(weights, field, mover);
+        if self.steps.len() < height {
+            self.steps.resize_with(height, Step::default);
         }
-        is_elsewhere
+        for index in shared..height {
+            self.apply::<L>(weights, field, index);
+        }
+        had.is_none() || shared < height.max(applied)
     }
 
     #[inline(always)]
-    fn take_back<L: Lanes>(&mut self, weights: &Weights, height: usize) {
-        let Some(&(_, first)) = self.path.get(height) else {
-            return;
-        };
-        for old in self.changes[first..].iter().rev() {
-            let at = usize::from(site(old.square).cell);
-            self.kinds[at][usize::from(old.direction) % 4] = old.kinds;
-            self.sums
-                .replace::<L>(weights, old.square, Row(old.vector), old.shape_pairs);
-        }
-        self.changes.truncate(first);
-        self.path.truncate(height);
-    }
-
-    #[inline(always)]
-    fn survey<L: Lanes>(&mut self, weights: &Weights, field: &Field, mover: Colour) {
+    fn survey_root<L: Lanes>(&mut self, weights: &Weights, field: &mut Field) {
+        let (mover, height) = (field.turn(), field.height());
+        let embeddings = &weights.embeddings[role(field.rule(), mover)];
+        (0..height).for_each(|_| field.undo());
         self.sums.clear(weights);
         for &square in &field.empty_squares() {
-            let kinds = field.kinds(mover, square);
+            let (spot, kinds) = (field.spot(square), field.kinds(mover, square));
             self.kinds[usize::from(site(square).cell)] = kinds;
-            self.update::<L>(weights, field, mover, square, (0, kinds[0]));
+            let vector = vector::<L>(embeddings, &spot, &kinds, mover);
+            self.sums
+                .replace::<L>(weights, square, vector, spot.shape_pairs(mover));
+        }
+        (1..=height).for_each(|next| field.play(field.move_to(next)));
+    }
+
+    #[inline(always)]
+    fn take_back<L: Lanes>(&mut self, weights: &Weights, index: usize) {
+        let (step, sums, kinds) = (&self.steps[index], &mut *self.sums, &mut *self.kinds);
+        for (old, &vector) in step.formers[..step.count].iter().zip(&step.vectors) {
+            kinds[usize::from(site(old.square).cell)][usize::from(old.direction) % 4] = old.kinds;
+            sums.replace::<L>(weights, old.square, vector, old.shape_pairs);
         }
     }
 
     #[inline(always)]
-    fn apply_last_move<L: Lanes>(&mut self, weights: &Weights, field: &Field, mover: Colour) {
-        let stone = field.recent(0);
-        self.path.push((stone, self.changes.len()));
-        self.update::<L>(weights, field, mover, stone, (0, [0; 2]));
-        for direction in 0..4 {
-            let (line, bit) = field.stones.line(stone, direction);
-            for near in Field::within_reach(field.rule(), line, bit) {
-                let square = stone.step(direction, i16::from(near) - bit as i16);
-                let kinds = kinds_along(line, near.into(), direction, mover);
-                self.update::<L>(weights, field, mover, square, (direction, kinds));
+    fn apply<L: Lanes>(&mut self, weights: &Weights, field: &Field, index: usize) {
+        let (step, sums, mover) = (&mut self.steps[index], &mut *self.sums, field.turn());
+        let (embeddings, mut count) = (&weights.embeddings[role(field.rule(), mover)], 0);
+        for change in field.changes_to(index + 1) {
+            let Change {
+                square, direction, ..
+            } = *change;
+            let (at, line) = (usize::from(site(square).cell), usize::from(direction) % 4);
+            let (kinds, pairs) = (&mut self.kinds[at], change.new.shape_pairs(mover));
+            let along = kinds_along(change.cases, line, mover);
+            let old = Former {
+                square,
+                direction,
+                kinds: std::mem::replace(&mut kinds[line], along),
+                shape_pairs: sums.shape_pairs[at],
+            };
+            if (old.kinds, old.shape_pairs) != (along, pairs) {
+                (step.formers[count], step.vectors[count]) = (old, sums.points[at]);
+                count += 1;
+                let vector = vector::<L>(embeddings, &change.new, kinds, mover);
+                sums.replace::<L>(weights, square, vector, pairs);
             }
         }
+        (step.stone, step.count) = (field.move_to(index + 1), count);
     }
+}
 
-    /// Looks again at a square, given its kinds of line in the one direction that may have changed.
-    #[inline(always)]
-    fn update<L: Lanes>(
-        &mut self,
-        weights: &Weights,
-        field: &Field,
-        mover: Colour,
-        square: Square,
-        (direction, kinds): (usize, [u16; 2]),
-    ) {
-        let (at, pairs) = (
-            usize::from(site(square).cell),
-            field.shape_pairs(mover, square),
-        );
-        let old_kinds = std::mem::replace(&mut self.kinds[at][direction], kinds);
-        if (old_kinds, self.sums.shape_pairs[at]) == (kinds, pairs) {
-            return;
-        }
-        self.changes.push(Change {
-            vector: self.sums.points[at].0,
-            square,
-            direction: direction as u8,
-            kinds: old_kinds,
-            shape_pairs: self.sums.shape_pairs[at],
-        });
-        let mut vector = Row::zeroed();
-        if let Some(patterns) = field.pattern_inputs(mover, square) {
-            let embeddings = &weights.embeddings[role(field.rule(), mover)];
-            for inputs in [&patterns, self.kinds[at].as_flattened()] {
-                for &input in inputs {
-                    add::<L>(&mut vector, &embeddings[usize::from(input)]);
-                }
-            }
-            for lanes in L::of_mut(&mut vector) {
-                *lanes = lanes.rectified();
+#[inline(always)]
+fn vector<L: Lanes>(embeddings: &[Row; INPUTS], spot: &Spot, kinds: &Kinds, mover: Colour) -> Row {
+    let mut vector = Row::zeroed();
+    if let Some(patterns) = spot.pattern_inputs(mover) {
+        for inputs in [&patterns, kinds.as_flattened()] {
+            for &input in inputs {
+                add::<L>(&mut vector, &embeddings[usize::from(input)]);
             }
         }
-        self.sums.replace::<L>(weights, square, vector, pairs);
+        for lanes in L::of_mut(&mut vector) {
+            *lanes = lanes.rectified();
+        }
     }
+    vector
 }

@@ -6,7 +6,8 @@ use crate::{
     brains::gomoku::{
         Field,
         pattern::{PATTERNS, Threat},
-        shape::{CASES, Shape, ShapeTable, line_cases, without_walls},
+        shape::{CASES, Shape, ShapeTable, without_walls},
+        spot::Spot,
     },
     rules::{
         Colour, Point,
@@ -35,7 +36,7 @@ pub(crate) const CELLS: usize = (LARGEST + 2) * STRIDE + 1;
 pub(super) const PARALLELS: usize = 2 * LARGEST;
 pub(crate) const LINES: usize = 4 * PARALLELS;
 
-/// By the case of a line: see [`line_cases`].
+/// By the case of a line: see [`Field::cases`].
 static KINDS: [u16; CASES * CASES] = {
     /// A half line's case without its fifth point.
     const fn shortened(half: usize) -> usize {
@@ -113,24 +114,40 @@ pub(crate) fn site(square: Square) -> &'static Site {
 /// For each direction, the inputs of the mover's kind of line and of the other side's.
 pub(super) type Kinds = [[u16; 2]; 4];
 
-/// The two inputs of the point at `bit` of a line.
+/// The two inputs of a line that has these `cases`.
 #[inline(always)]
-pub(super) fn kinds_along(
-    [black, white]: [u32; 2],
-    bit: u32,
-    direction: usize,
-    mover: Colour,
-) -> [u16; 2] {
-    let line = if mover == Colour::Black {
-        [black, white]
-    } else {
-        [white, black]
-    };
-    let ([own, enemy], first) = (line_cases(line, bit), (direction / 2 * LINE_KINDS) as u16);
+pub(super) fn kinds_along(cases: [u16; 2], direction: usize, mover: Colour) -> [u16; 2] {
+    let kind =
+        |side: Colour| KINDS[without_walls(usize::from(cases[side.index()]) % (CASES * CASES))];
+    let first = (direction / 2 * LINE_KINDS) as u16;
     [
-        first + KINDS[without_walls(own)],
-        first + 2 * LINE_KINDS as u16 + KINDS[without_walls(enemy)],
+        first + kind(mover),
+        first + 2 * LINE_KINDS as u16 + kind(mover.other()),
     ]
+}
+
+impl Spot {
+    /// The inputs of both sides' patterns. A stone has none, nor has a point that none supports.
+    #[inline(always)]
+    pub(super) fn pattern_inputs(&self, mover: Colour) -> Option<[u16; 2]> {
+        let own = self.patterns[mover.index()].index();
+        let enemy = self.patterns[mover.other().index()].index();
+        let inputs = [
+            (FIRST_PATTERN + own) as u16,
+            (FIRST_PATTERN + PATTERNS + enemy) as u16,
+        ];
+        (own | enemy != 0).then_some(inputs)
+    }
+
+    /// For each direction, the mover's shape in the high nibble and the other side's in the low.
+    #[inline(always)]
+    pub(super) fn shape_pairs(&self, mover: Colour) -> [u8; 4] {
+        let shapes = |side: Colour| u64::from(self.shapes[side.index()]);
+        let both = shapes(mover) << 32 | shapes(mover.other());
+        let halves = (both | both << 8) & 0x00ff_00ff_00ff_00ff;
+        let spread = (halves | halves << 4) & 0x0f0f_0f0f_0f0f_0f0f;
+        ((spread >> 28 | spread) as u32).to_le_bytes()
+    }
 }
 
 impl Field {
@@ -140,41 +157,20 @@ impl Field {
     }
 
     pub(super) fn kinds(&self, mover: Colour, square: Square) -> Kinds {
-        let mut kinds = Kinds::default();
-        for (direction, kinds) in kinds.iter_mut().enumerate() {
-            let (line, bit) = self.stones.line(square, direction);
-            *kinds = kinds_along(line, bit, direction, mover);
-        }
-        kinds
-    }
-
-    /// The inputs of both sides' patterns. A stone has none, nor has a point that none supports.
-    #[inline(always)]
-    pub(super) fn pattern_inputs(&self, mover: Colour, square: Square) -> Option<[u16; 2]> {
-        let own = self.pattern(mover, square).index();
-        let enemy = self.pattern(mover.other(), square).index();
-        let inputs = [
-            (FIRST_PATTERN + own) as u16,
-            (FIRST_PATTERN + PATTERNS + enemy) as u16,
-        ];
-        (own | enemy != 0).then_some(inputs)
+        std::array::from_fn(|direction| {
+            kinds_along(self.cases(square, direction), direction, mover)
+        })
     }
 
     /// The embeddings to sum at a square, if it has patterns.
     pub fn inputs(&self, mover: Colour, square: Square) -> Option<[u16; 10]> {
-        let patterns = self.pattern_inputs(mover, square)?;
+        let patterns = self.spot(square).pattern_inputs(mover)?;
         let [a, b, c, d] = self.kinds(mover, square);
         Some(bytemuck::must_cast([a, b, c, d, patterns]))
     }
 
-    /// For each direction, the mover's shape in the high nibble and the other side's in the low.
     #[inline(always)]
     pub fn shape_pairs(&self, mover: Colour, square: Square) -> [u8; 4] {
-        let spread = |side: Colour| {
-            let shapes = u32::from(self.sides[side.index()].spots[square.index()].shapes);
-            let halves = (shapes | shapes << 8) & 0x00ff_00ff;
-            (halves | halves << 4) & 0x0f0f_0f0f
-        };
-        (spread(mover) << 4 | spread(mover.other())).to_le_bytes()
+        self.spot(square).shape_pairs(mover)
     }
 }

@@ -113,6 +113,12 @@ impl Answers {
         self.favourites.fit(shares);
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        self.scores.prefetch(key);
+        self.favourites.prefetch(key);
+    }
+
     pub fn join(&mut self, team: &Answers, threads: usize) {
         self.scores.join(&team.scores, threads);
         self.favourites.join(&team.favourites, threads);
@@ -155,7 +161,8 @@ impl Evaluator {
         if let Danger::Four(_) = danger {
             return self.candidates(field, danger, moves);
         }
-        let key = field.key() ^ u64::from(*danger == Danger::None);
+        // The top bit does not choose the slot, so a prefetch need not know the danger.
+        let key = field.key() ^ u64::from(*danger == Danger::None) << 63;
         let best = self.answers.favourites.get(
             key,
             #[inline(always)]
