@@ -38,6 +38,15 @@ impl SquareSet {
     }
 
     #[inline(always)]
+    pub fn union(mut self, other: &SquareSet) -> SquareSet {
+        for (row, other) in self.rows.iter_mut().zip(&other.rows) {
+            *row |= other;
+        }
+        self.used_rows |= other.used_rows;
+        self
+    }
+
+    #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut(Square)) {
         for row in set_bits(self.used_rows) {
             for column in set_bits(self.rows[usize::from(row) % 32]) {

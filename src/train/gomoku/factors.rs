@@ -1,6 +1,8 @@
 //! What the network's rows share while they are fitted, so that rare ones learn from common ones.
 
-use super::model::{BIASES, KERNEL, READING_GATES, ROWS, SENDING_GATES};
+use super::model::{
+    BIASES, READING_GATES, ROWS, SENDING_GATES, THREAT_EMBEDDINGS, THREAT_GATES, THREAT_LINE_GATES,
+};
 use crate::brains::gomoku::{
     network::inputs::{FIRST_PATTERN, INPUTS, LINE_KINDS, ROLES, SHAPE_PAIRS, kind_shapes},
     pattern::{PATTERNS, shape_sets, threat_of},
@@ -45,8 +47,10 @@ impl Factor {
         match *self {
             Factor::Kind { .. } => 0.02,
             Factor::Shape { role: None, .. } => 0.15,
-            Factor::Threat { role: None, .. } => 0.1,
-            Factor::Gate { .. } | Factor::Row(KERNEL..BIASES) => 0.3,
+            Factor::Threat { role: None, .. } | Factor::Row(THREAT_EMBEDDINGS..SENDING_GATES) => {
+                0.1
+            }
+            Factor::Gate { .. } | Factor::Row(THREAT_GATES..BIASES) => 0.3,
             _ => 0.0,
         }
     }
@@ -89,7 +93,7 @@ pub(super) fn factors() -> Vec<Vec<Factor>> {
             set(FIRST_PATTERN + view * PATTERNS + index, factors);
         }
     }
-    for first in [SENDING_GATES, READING_GATES] {
+    for first in [SENDING_GATES, READING_GATES, THREAT_LINE_GATES] {
         for pair in 0..SHAPE_PAIRS {
             let gate = |view, shape| Factor::Gate { first, view, shape };
             all[first + pair] = vec![
@@ -99,6 +103,8 @@ pub(super) fn factors() -> Vec<Vec<Factor>> {
             ];
         }
     }
-    (KERNEL..ROWS).for_each(|row| all[row] = vec![Factor::Row(row)]);
+    for row in (THREAT_EMBEDDINGS..SENDING_GATES).chain(THREAT_GATES..ROWS) {
+        all[row] = vec![Factor::Row(row)];
+    }
     all
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bytemuck::{Pod, Zeroable};
 
 use crate::brains::gomoku::network::{
-    inputs::{HEADS, INPUTS, ROLES, SHAPE_PAIRS},
+    inputs::{HEADS, INPUTS, ROLES, SHAPE_PAIRS, THREATS},
     weights::{
         CHANNELS, GATE_UNIT, HIDDEN, Head, LAYER_UNIT, Layer, POOLED, Row, SEEN, UNIT, Weights,
     },
@@ -14,9 +14,12 @@ use crate::brains::gomoku::network::{
 pub(super) type Vector = [f32; CHANNELS];
 
 /// The rows are those of [`Weights`], in order. The embeddings come first.
-pub(super) const SENDING_GATES: usize = ROLES * INPUTS;
+pub(super) const THREAT_EMBEDDINGS: usize = ROLES * INPUTS;
+pub(super) const SENDING_GATES: usize = THREAT_EMBEDDINGS + 2 * THREATS;
 pub(super) const READING_GATES: usize = SENDING_GATES + SHAPE_PAIRS;
-pub(super) const KERNEL: usize = READING_GATES + SHAPE_PAIRS;
+pub(super) const THREAT_LINE_GATES: usize = READING_GATES + SHAPE_PAIRS;
+pub(super) const THREAT_GATES: usize = THREAT_LINE_GATES + SHAPE_PAIRS;
+pub(super) const KERNEL: usize = THREAT_GATES + 2;
 pub(super) const BIASES: usize = KERNEL + 3;
 pub(super) const ROWS: usize = BIASES + 2;
 

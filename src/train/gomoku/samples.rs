@@ -34,6 +34,8 @@ pub(super) struct Sample {
     pub size: usize,
     /// The points that have embeddings.
     pub points: Box<[(Place, [u16; 10])]>,
+    /// Those with a listed threat, and each side's threat there.
+    pub threats: Box<[(Place, [u8; 2])]>,
     /// The search's choice first. None if there is no choice to learn from.
     pub candidates: Box<[Place]>,
     pub label: Label,
@@ -72,6 +74,7 @@ impl Sample {
         for &square in &squares {
             points.extend(field.inputs(mover, square).map(|it| (place(square), it)));
         }
+        let threat = |&square: &Square| field.listed_threats(square).map(|it| (place(square), it));
         let mut candidates = Vec::with_capacity(squares.len());
         field.for_each_candidate(&field.danger(), |square| candidates.push(square));
         let is_choice = candidates.len() > 1 && label.searched > f32::NEG_INFINITY;
@@ -84,6 +87,7 @@ impl Sample {
             head: field.head(),
             size: field.size().into(),
             points: points[..].into(),
+            threats: squares.iter().filter_map(threat).collect(),
             candidates: candidates.into_iter().map(place).collect(),
             label,
         }

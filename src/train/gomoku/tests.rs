@@ -40,7 +40,8 @@ fn example(game: &str, moves: &str) -> (Box<Field>, Vec<Ranked>, Sample) {
 
 #[test]
 fn the_gradient_is_the_slope_of_the_loss() {
-    let (_, _, sample) = example("gomoku rule renju size 7", "d4 e5 c5 e3 a1");
+    let (_, _, sample) = example("gomoku rule renju size 7", "d4 e5 c5 e3 a1 e2 b4 g7 c3 f1");
+    assert!(!sample.threats.is_empty());
     let mut model = Learner::new(&mut fastrand::Rng::with_seed(1)).model;
     // With biases of 0, every empty line would lie on a rectifier's corner.
     model.rows[BIASES..].as_flattened_mut().fill(-0.05);

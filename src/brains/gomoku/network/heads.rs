@@ -5,8 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{
     Outlook, PROMISE_SCALE, Ranked,
     accumulator::Accumulator,
-    inputs::site,
-    sums::POOLED_FINENESS,
+    pools::POOLED_FINENESS,
     weights::{CHANNELS, HIDDEN, LAYER_UNIT, Layer, Row, SEEN, UNIT, weights},
 };
 use crate::brains::{
@@ -92,8 +91,9 @@ fn points(inputs: &[i16; HIDDEN], weights: &[i16; HIDDEN]) -> i32 {
 impl View {
     #[inline(always)]
     fn judge<L: Lanes>(&mut self, field: &Field) {
-        let head = &weights().heads[field.head()];
-        let pooled = self.accumulator.sums.pooled::<L>(field.size().into());
+        let weights = weights();
+        let head = &weights.heads[field.head()];
+        let pooled = self.accumulator.sums.pooled::<L>(weights, field);
         let first = products::<L, _, _>(&head.first, &pooled);
         self.hidden = activations(first, POOLED_FINENESS, &head.first_bias);
         let second = products::<L, _, _>(&head.second, &self.hidden);
@@ -118,20 +118,11 @@ impl View {
         }
         for ranked in moves {
             let square = ranked.square();
-            let (at, lines) = (usize::from(site(square).cell), site(square).lines);
-            let pairs = field.shape_pairs(field.turn(), square);
             let mut sum = L::zeroed();
             for part in 0..L::of(&taste[0]).len() {
-                let lanes = |row: &Row| L::of(row)[part];
-                let mut along = L::zeroed();
-                for direction in 0..4 {
-                    let gate = &weights.line_gates[1][usize::from(pairs[direction])];
-                    along = along
-                        .add(lanes(&sums.lines[usize::from(lines[direction])]).gated(lanes(gate)));
-                }
-                let around = lanes(&sums.neighbourhoods[at]).rectified();
-                for (seen, taste) in [lanes(&sums.points[at]), around, along].iter().zip(&taste) {
-                    sum = sum.add_wide(seen.pair_products(lanes(taste)));
+                let seen = sums.seen_from::<L>(square, &weights.line_gates[1], part);
+                for (seen, taste) in seen.iter().zip(&taste) {
+                    sum = sum.add_wide(seen.pair_products(L::of(taste)[part]));
                 }
             }
             let terms: &[i32] = bytemuck::cast_slice(std::slice::from_ref(&sum));

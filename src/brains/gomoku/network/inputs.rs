@@ -27,6 +27,7 @@ pub(crate) const LINE_KINDS: usize = 471;
 pub(crate) const FIRST_PATTERN: usize = 4 * LINE_KINDS;
 pub(crate) const INPUTS: usize = FIRST_PATTERN + 2 * PATTERNS;
 pub(crate) const SHAPE_PAIRS: usize = 256;
+pub(crate) const THREATS: usize = 16;
 
 pub(super) const LARGEST: usize = *SIZES.end() as usize;
 /// Cells number the points row by row, with one spare cell between the rows and all around.
@@ -139,6 +140,13 @@ impl Spot {
         (own | enemy != 0).then_some(inputs)
     }
 
+    /// The mover's, then the other side's.
+    #[inline(always)]
+    pub(super) fn threats(&self, mover: Colour) -> [usize; 2] {
+        let of = |side: Colour| self.patterns[side.index()].threat_index();
+        [of(mover), of(mover.other())]
+    }
+
     /// For each direction, the mover's shape in the high nibble and the other side's in the low.
     #[inline(always)]
     pub(super) fn shape_pairs(&self, mover: Colour) -> [u8; 4] {
@@ -167,6 +175,13 @@ impl Field {
         let patterns = self.spot(square).pattern_inputs(mover)?;
         let [a, b, c, d] = self.kinds(mover, square);
         Some(bytemuck::must_cast([a, b, c, d, patterns]))
+    }
+
+    /// The mover's threat at a square and the other side's, if either is strong enough to be listed.
+    pub fn listed_threats(&self, square: Square) -> Option<[u8; 2]> {
+        let threats = self.spot(square).threats(self.turn());
+        let is_listed = self.listing.squares.iter().any(|it| it.contains(square));
+        is_listed.then(|| threats.map(|it| it as u8))
     }
 
     #[inline(always)]

@@ -2,13 +2,14 @@
 //!
 //! Each empty point sums the embeddings of its four lines and two patterns, and rectifies them.
 //! That vector is added, through gates, to the nine neighbourhoods and four lines that hold the
-//! point. The value comes from the rectified sums and peaks of all points, neighbourhoods and
-//! lines, and a move's promise from its own.
+//! point. A point with a strong threat reads those back into a second vector. The value comes from
+//! the rectified sums and peaks of all four kinds, and a move's promise from what its point sees.
 
 mod accumulator;
 mod heads;
 pub(crate) mod inputs;
 mod outlook;
+mod pools;
 mod sums;
 pub(crate) mod weights;
 

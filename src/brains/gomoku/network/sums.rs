@@ -1,22 +1,13 @@
-//! The points' vectors, and their sums over neighbourhoods, lines and the whole board.
+//! The points' vectors, and their sums over neighbourhoods and lines.
 
 use bytemuck::Zeroable;
 
 use super::{
-    inputs::{CELLS, LARGEST, PARALLELS, STRIDE, site},
-    weights::{PEAK_SHARE, POOL_SHARE, Row, Weights},
+    inputs::{CELLS, LARGEST, SHAPE_PAIRS, STRIDE, site},
+    pools::coarse,
+    weights::{Row, Weights},
 };
-use crate::{
-    brains::lanes::Lanes,
-    rules::{gomoku::Square, set_bits},
-};
-
-/// Sums over the board are kept this many times coarser than their terms, to fit 16 bits.
-const COARSER: i32 = 16;
-/// How much finer than other activations that leaves the pooled ones.
-pub(super) const POOLED_FINENESS: i32 = (1.0 / POOL_SHARE) as i32 / COARSER;
-// So peaks need no scaling.
-const _: () = assert!(PEAK_SHARE * POOLED_FINENESS as f32 == 1.0);
+use crate::{brains::lanes::Lanes, rules::gomoku::Square};
 
 #[derive(Zeroable)]
 pub(super) struct Sums {
@@ -24,17 +15,12 @@ pub(super) struct Sums {
     pub neighbourhoods: [Row; CELLS],
     /// Any byte is an index, which spares the bounds check.
     pub lines: [Row; 256],
-    of_points: Row,
+    pub of_points: Row,
     /// For each row of the board: its neighbourhoods' sum, their peak, and its points' peak.
-    of_rows: [[Row; LARGEST]; 3],
+    pub of_rows: [[Row; LARGEST]; 3],
     /// A bit for each of those that is out of date, from bit 1.
-    stale_rows: u32,
+    pub stale_rows: u32,
     pub shape_pairs: [[u8; 4]; CELLS],
-}
-
-#[inline(always)]
-fn coarse<L: Lanes>(fine: L) -> L {
-    fine.gated(L::splat(32768 / COARSER * 0x1_0001))
 }
 
 impl Sums {
@@ -88,28 +74,24 @@ impl Sums {
         }
     }
 
-    /// The rectified sums of the points, the neighbourhoods and the lines, and then their peaks.
+    /// One register of what an empty square sees: its point, its neighbourhood and its gated lines.
     #[inline(always)]
-    pub fn pooled<L: Lanes>(&mut self, size: usize) -> [Row; 6] {
-        let [sums, peaks, point_peaks] = &mut self.of_rows;
-        for row in set_bits(std::mem::take(&mut self.stale_rows) >> 1 & ((1 << size) - 1)) {
-            let (row, first) = (usize::from(row), (usize::from(row) + 1) * STRIDE + 1);
-            (sums[row], peaks[row]) = pool::<L>(&self.neighbourhoods[first..][..size]);
-            point_peaks[row] = pool::<L>(&self.points[first..][..size]).1;
-        }
-        let [mut line_sums, mut line_peaks] = [[Row::zeroed(); 4]; 2];
-        for direction in 0..4 {
-            let count = if direction < 2 { size } else { 2 * size - 1 };
-            (line_sums[direction], line_peaks[direction]) =
-                pool::<L>(&self.lines[direction * PARALLELS..][..count]);
+    pub fn seen_from<L: Lanes>(
+        &self,
+        square: Square,
+        gates: &[Row; SHAPE_PAIRS],
+        part: usize,
+    ) -> [L; 3] {
+        let (at, lines) = (usize::from(site(square).cell), site(square).lines);
+        let (lanes, mut along) = (|row: &Row| L::of(row)[part], L::zeroed());
+        for (&line, &pair) in lines.iter().zip(&self.shape_pairs[at]) {
+            let gate = &gates[usize::from(pair)];
+            along = along.add(lanes(&self.lines[usize::from(line)]).gated(lanes(gate)));
         }
         [
-            self.of_points,
-            coarse_total::<L>(&sums[..size]),
-            coarse_total::<L>(&line_sums),
-            pool::<L>(&point_peaks[..size]).1,
-            pool::<L>(&peaks[..size]).1,
-            pool::<L>(&line_peaks).1,
+            lanes(&self.points[at]),
+            lanes(&self.neighbourhoods[at]).rectified(),
+            along,
         ]
     }
 }
@@ -119,37 +101,4 @@ pub(super) fn add<L: Lanes>(sum: &mut Row, term: &Row) {
     for (sum, &term) in L::of_mut(sum).iter_mut().zip(L::of(term)) {
         *sum = sum.add(term);
     }
-}
-
-/// The rectified sum and peak.
-#[inline(always)]
-fn pool<L: Lanes>(rows: &[Row]) -> (Row, Row) {
-    let (mut sum, mut peak) = (Row::zeroed(), Row::zeroed());
-    for row in rows {
-        let pools = L::of_mut(&mut sum).iter_mut().zip(L::of_mut(&mut peak));
-        for ((sum, peak), &term) in pools.zip(L::of(row)) {
-            (*sum, *peak) = (sum.saturating_add(term.rectified()), peak.max(term));
-        }
-    }
-    (sum, peak)
-}
-
-/// Rounded once, so that it is the same when rows and columns change places.
-#[inline(always)]
-fn coarse_total<L: Lanes>(rows: &[Row]) -> Row {
-    let mut total = Row::zeroed();
-    for (part, total) in L::of_mut(&mut total).iter_mut().enumerate() {
-        let (mut rough, mut wrapped) = (L::zeroed(), L::zeroed());
-        for row in rows {
-            let term = L::of(row)[part];
-            (rough, wrapped) = (rough.add(coarse(term)), wrapped.add(term));
-        }
-        // The fine sum overflows, but its small difference from the rough one is still right.
-        let mut rough_as_fine = rough;
-        for _ in 0..COARSER.ilog2() {
-            rough_as_fine = rough_as_fine.add(rough_as_fine);
-        }
-        *total = rough.add(coarse(wrapped.subtract(rough_as_fine)));
-    }
-    total
 }

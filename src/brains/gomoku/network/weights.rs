@@ -2,14 +2,14 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::inputs::{HEADS, INPUTS, ROLES, SHAPE_PAIRS};
+use super::inputs::{HEADS, INPUTS, ROLES, SHAPE_PAIRS, THREATS};
 use crate::brains::tunable::trained_weights;
 
 pub(crate) const CHANNELS: usize = 32;
 /// The channels of a point, of a neighbourhood and of a line.
 pub(crate) const SEEN: usize = 3 * CHANNELS;
-/// The sum of each of those over the board, and then its peak.
-pub(crate) const POOLED: usize = 2 * SEEN;
+/// The sums of those and of the threats' channels over the board, and then their peaks.
+pub(crate) const POOLED: usize = 2 * (SEEN + CHANNELS);
 pub(crate) const HIDDEN: usize = 32;
 /// What a sum over the board is multiplied by, and a peak.
 pub(crate) const POOL_SHARE: f32 = 1.0 / 32.0;
@@ -33,8 +33,13 @@ pub(crate) type Layer<const PAIRS: usize, const OUTPUTS: usize> = [[[i16; 2]; OU
 #[repr(C)]
 pub(crate) struct Weights {
     pub embeddings: [[Row; INPUTS]; ROLES],
-    /// By both sides' shapes along a line: what a point adds to that line, and what it reads.
-    pub line_gates: [[Row; SHAPE_PAIRS]; 2],
+    /// Where a threat's vector starts: by the mover's threat there, and by the other side's.
+    pub threat_embeddings: [[Row; THREATS]; 2],
+    /// By both sides' shapes along a line: what a point adds to that line, what a move reads from
+    /// it, and what a threat does.
+    pub line_gates: [[Row; SHAPE_PAIRS]; 3],
+    /// What a threat reads from its point and from its neighbourhood.
+    pub threat_gates: [Row; 2],
     /// What a point adds to its own neighbourhood, to those beside it and to those at its corners.
     pub kernel: [Row; 3],
     /// Of neighbourhoods and of lines. Never above 0, so that an empty part of the board adds

@@ -3,17 +3,20 @@
 use super::{
     POLICY_SHARE, Pass, SHARES, SWING_SHARE, ZERO,
     arithmetic::{add, add_product, back_through_layer, through_relu, zip},
-    rings,
+    rings, threat_rows,
 };
 use crate::{
     brains::gomoku::network::{
         inputs::INPUTS,
-        weights::{CHANNELS, HIDDEN, PEAK_SHARE, POOLED, SEEN},
+        weights::{CHANNELS, HIDDEN, PEAK_SHARE, POOLED},
     },
     train::{
         gomoku::{
-            model::{KERNEL, Model, READING_GATES, SENDING_GATES, Vector},
-            samples::Sample,
+            model::{
+                KERNEL, Model, READING_GATES, SENDING_GATES, THREAT_GATES, THREAT_LINE_GATES,
+                Vector,
+            },
+            samples::{Place, Sample},
         },
         value::sigmoid,
     },
@@ -58,9 +61,12 @@ impl Pass {
             &through_relu(&first_slope, &self.first),
         );
         for (index, slope) in pooled_slope.iter_mut().enumerate() {
-            *slope *= SHARES[index / SEEN];
+            *slope *= SHARES[2 * index / POOLED];
         }
-        self.back_through_maps(model, sample, bytemuck::must_cast(pooled_slope), gradient);
+        let [[sums @ .., threat_sum], [peaks @ .., threat_peak]]: [[Vector; 4]; 2] =
+            bytemuck::must_cast(pooled_slope);
+        self.back_through_threats(model, sample, [threat_sum, threat_peak], gradient);
+        self.back_through_maps(model, sample, [sums, peaks], gradient);
         let candidates = sample.candidates.iter().map(|it| usize::from(it.cell));
         for cell in candidates.chain(self.cells.iter().copied()) {
             (self.slopes.points[cell], self.slopes.neighbourhoods[cell]) = (ZERO, ZERO);
@@ -80,8 +86,8 @@ impl Pass {
         let (mut taste_slope, mut first_slope) = ([ZERO; 3], [0.0; HIDDEN]);
         // The errors must still sum to 0, or all promises would grow together without end.
         let mut rivals = 0.0;
-        for (rank, (place, &share)) in sample.candidates.iter().zip(&self.shares).enumerate().rev()
-        {
+        for (rank, place) in sample.candidates.iter().enumerate().rev() {
+            let share = self.shares[rank];
             let error = match rank {
                 0 => -rivals,
                 _ if share < NEGLIGIBLE => continue,
@@ -89,7 +95,11 @@ impl Pass {
             };
             rivals += share;
             let (error, cell) = ([error * POLICY_SHARE; CHANNELS], usize::from(place.cell));
-            for (slope, seen) in taste_slope.iter_mut().zip(&self.seen_from(model, place)) {
+            for (slope, seen) in
+                taste_slope
+                    .iter_mut()
+                    .zip(&self.seen_from(model, place, READING_GATES))
+            {
                 add_product(slope, seen, &error);
             }
             let slopes = &mut *self.slopes;
@@ -97,10 +107,7 @@ impl Pass {
             let around = zip(&self.taste[1], &error, |a, b| a * b);
             slopes.neighbourhoods[cell] = through_relu(&around, &self.active.neighbourhoods[cell]);
             let along = zip(&self.taste[2], &error, |a, b| a * b);
-            for (line, gate) in place.gates(READING_GATES) {
-                add_product(&mut slopes.lines[line], &along, &model.rows[gate]);
-                add_product(&mut gradient.rows[gate], &along, &self.active.lines[line]);
-            }
+            self.back_through_lines(model, (place, READING_GATES), &along, gradient);
         }
         let into = &mut gradient.heads[sample.head];
         back_through_layer(
@@ -113,6 +120,51 @@ impl Pass {
     }
 
     #[inline(always)]
+    fn back_through_lines(
+        &mut self,
+        model: &Model,
+        (place, first_gate): (&Place, usize),
+        slope: &Vector,
+        gradient: &mut Model,
+    ) {
+        for (line, gate) in place.gates(first_gate) {
+            add_product(&mut self.slopes.lines[line], slope, &model.rows[gate]);
+            add_product(&mut gradient.rows[gate], slope, &self.active.lines[line]);
+        }
+    }
+
+    #[inline(always)]
+    fn back_through_threats(
+        &mut self,
+        model: &Model,
+        sample: &Sample,
+        [pooled, mut of_peak]: [Vector; 2],
+        gradient: &mut Model,
+    ) {
+        for (index, (place, threats)) in sample.threats.iter().enumerate() {
+            let (cell, vector, mut slope) = (usize::from(place.cell), self.threats[index], pooled);
+            back_through_peak(&mut slope, &mut of_peak, &vector, &self.pooled[7]);
+            let slope = through_relu(&slope, &vector);
+            for row in threat_rows(threats) {
+                add(&mut gradient.rows[row], &slope);
+            }
+            let (active, slopes) = (&*self.active, &mut *self.slopes);
+            for (gate, seen, its_slope) in [
+                (THREAT_GATES, &active.points, &mut slopes.points),
+                (
+                    THREAT_GATES + 1,
+                    &active.neighbourhoods,
+                    &mut slopes.neighbourhoods,
+                ),
+            ] {
+                add_product(&mut its_slope[cell], &slope, &model.rows[gate]);
+                add_product(&mut gradient.rows[gate], &slope, &seen[cell]);
+            }
+            self.back_through_lines(model, (place, THREAT_LINE_GATES), &slope, gradient);
+        }
+    }
+
+    #[inline(always)]
     fn back_through_maps(
         &mut self,
         model: &Model,
@@ -121,7 +173,7 @@ impl Pass {
         gradient: &mut Model,
     ) {
         let (active, slopes) = (&*self.active, &mut *self.slopes);
-        let [.., point_peak, around_peak, line_peak] = &self.pooled;
+        let [.., point_peak, around_peak, line_peak, _] = &self.pooled;
         let (mut of_biases, mut of_kernel) = ([ZERO; 2], [ZERO; 3]);
         for &cell in &self.cells {
             let slope = &mut slopes.neighbourhoods[cell];

@@ -8,12 +8,15 @@ use std::ops::Add;
 use bytemuck::Zeroable;
 
 use super::{
-    model::{BIASES, KERNEL, Model, READING_GATES, SENDING_GATES, Vector},
+    model::{
+        BIASES, KERNEL, Model, READING_GATES, SENDING_GATES, THREAT_EMBEDDINGS, THREAT_GATES,
+        THREAT_LINE_GATES, Vector,
+    },
     samples::{Place, Sample},
 };
 use crate::{
     brains::gomoku::network::{
-        inputs::{CELLS, INPUTS, LINES, STRIDE},
+        inputs::{CELLS, INPUTS, LINES, STRIDE, THREATS},
         weights::{CHANNELS, HIDDEN, PEAK_SHARE, POOL_SHARE},
     },
     rules::set_bits,
@@ -73,9 +76,11 @@ pub(super) struct Pass {
     slopes: Box<Maps>,
     /// The neighbourhoods on the board that hold a point with embeddings.
     cells: Vec<usize>,
-    pooled: [Vector; 6],
+    /// For each of the sample's threats.
+    threats: Vec<Vector>,
+    pooled: [Vector; 8],
     /// Over the last few hundred positions.
-    pub mean_pooled: [Vector; 6],
+    pub mean_pooled: [Vector; 8],
     first: [f32; HIDDEN],
     second: [f32; HIDDEN],
     taste: [Vector; 3],
@@ -102,6 +107,14 @@ fn rings(map: &[Vector; CELLS], cell: usize) -> [Vector; 3] {
     [around[STRIDE + 1], sides, corners]
 }
 
+#[inline(always)]
+fn threat_rows(&[own, enemy]: &[u8; 2]) -> [usize; 2] {
+    [
+        THREAT_EMBEDDINGS + usize::from(own),
+        THREAT_EMBEDDINGS + THREATS + usize::from(enemy),
+    ]
+}
+
 impl Place {
     /// Each of its lines, with the row of that line's gate among those from `first`.
     #[inline(always)]
@@ -123,8 +136,9 @@ impl Default for Pass {
             active: bytemuck::zeroed_box(),
             slopes: bytemuck::zeroed_box(),
             cells: Vec::new(),
-            pooled: [ZERO; 6],
-            mean_pooled: [ZERO; 6],
+            threats: Vec::new(),
+            pooled: [ZERO; 8],
+            mean_pooled: [ZERO; 8],
             first: [0.0; HIDDEN],
             second: [0.0; HIDDEN],
             taste: [ZERO; 3],
@@ -172,7 +186,11 @@ impl Pass {
         self.taste = bytemuck::must_cast(layer(&layers.policy, &layers.policy_bias, &self.first));
         for place in &sample.candidates {
             let mut terms = ZERO;
-            for (seen, taste) in self.seen_from(model, place).iter().zip(&self.taste) {
+            for (seen, taste) in self
+                .seen_from(model, place, READING_GATES)
+                .iter()
+                .zip(&self.taste)
+            {
                 add_product(&mut terms, seen, taste);
             }
             self.shares.push(total(&terms));
@@ -202,7 +220,7 @@ impl Pass {
 
     #[inline(always)]
     fn fill_maps(&mut self, model: &Model, sample: &Sample) {
-        let (maps, mut sums, mut peaks) = (&mut *self.active, [ZERO; 3], [ZERO; 3]);
+        let (maps, mut sums, mut peaks) = (&mut *self.active, [ZERO; 4], [ZERO; 4]);
         for cell in self.cells.drain(..) {
             (maps.points[cell], maps.neighbourhoods[cell]) = (ZERO, ZERO);
         }
@@ -242,19 +260,32 @@ impl Pass {
             add(&mut sums[2], &relu(line));
             raise(&mut peaks[2], line);
         }
+        self.threats.clear();
+        for (place, threats) in &sample.threats {
+            let [point, around, mut sum] = self.seen_from(model, place, THREAT_LINE_GATES);
+            add_product(&mut sum, &point, &model.rows[THREAT_GATES]);
+            add_product(&mut sum, &around, &model.rows[THREAT_GATES + 1]);
+            for row in threat_rows(threats) {
+                add(&mut sum, &model.rows[row]);
+            }
+            let vector = relu(&sum);
+            add(&mut sums[3], &vector);
+            raise(&mut peaks[3], &vector);
+            self.threats.push(vector);
+        }
         for (part, pool) in sums.iter().chain(&peaks).enumerate() {
-            self.pooled[part] = zip(pool, pool, |it, _| it * SHARES[part / 3]);
+            self.pooled[part] = zip(pool, pool, |it, _| it * SHARES[part / 4]);
             // The constant keeps an idle channel's mean out of the subnormal range.
             let nearer = |mean: f32, it: f32| mean + (it + 1e-9 - mean) / 256.0;
             self.mean_pooled[part] = zip(&self.mean_pooled[part], &self.pooled[part], nearer);
         }
     }
 
-    /// What the policy sees of a move: its point, its neighbourhood and its lines.
+    /// Its point, its neighbourhood, and its lines through the gates from `first_gate`.
     #[inline(always)]
-    fn seen_from(&self, model: &Model, place: &Place) -> [Vector; 3] {
+    fn seen_from(&self, model: &Model, place: &Place, first_gate: usize) -> [Vector; 3] {
         let (maps, cell, mut along) = (&*self.active, usize::from(place.cell), ZERO);
-        for (line, gate) in place.gates(READING_GATES) {
+        for (line, gate) in place.gates(first_gate) {
             add_product(&mut along, &maps.lines[line], &model.rows[gate]);
         }
         [maps.points[cell], maps.neighbourhoods[cell], along]
