@@ -34,7 +34,7 @@ const SEARCHES: &[(&str, u32, &str)] = &[
     ("gomoku", 14, "h10 k10 h12 h9 k11"),
     ("gomoku", 14, "c4 e5 d7 f7 g4 d5"),
     ("gomoku size 20", 14, "b10 d11 c13 e9 e12"),
-    ("gomoku rule standard", 14, "l12 k10 m9 j11 j13 l9"),
+    ("gomoku rule standard", 12, "l12 k10 m9 j11 j13 l9"),
     ("gomoku rule renju", 14, "h8 h9 j6 i8 g10 j7"),
     ("reversi", 26, "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7"),
     ("reversi", 26, "f5 f6 e6 f4 e3 c5 c4 d3 c3 e2 f3 d6"),
