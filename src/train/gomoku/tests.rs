@@ -40,8 +40,18 @@ fn example(game: &str, moves: &str) -> (Box<Field>, Vec<Ranked>, Sample) {
 
 #[test]
 fn the_gradient_is_the_slope_of_the_loss() {
+    let (_, _, sample) = example("gomoku rule renju size 7", "d4 e5 c5 e3 a1");
+    assert_gradient_is_slope(&sample);
+}
+
+#[test]
+fn the_gradient_is_the_slope_of_the_loss_among_threats() {
     let (_, _, sample) = example("gomoku rule renju size 7", "d4 e5 c5 e3 a1 e2 b4 g7 c3 f1");
     assert!(!sample.threats.is_empty());
+    assert_gradient_is_slope(&sample);
+}
+
+fn assert_gradient_is_slope(sample: &Sample) {
     let mut model = Learner::new(&mut fastrand::Rng::with_seed(1)).model;
     // With biases of 0, every empty line would lie on a rectifier's corner.
     model.rows[BIASES..].as_flattened_mut().fill(-0.05);
@@ -50,8 +60,8 @@ fn the_gradient_is_the_slope_of_the_loss() {
     // The first round shows that a pass leaves nothing behind for the next.
     for _ in 0..2 {
         flat(&mut *gradient).fill(0.0);
-        pass.forward(&model, &sample);
-        pass.backward(&model, &sample, &mut gradient);
+        pass.forward(&model, sample);
+        pass.backward(&model, sample, &mut gradient);
     }
     let slopes = flat(&mut *gradient).iter().enumerate();
     let steep: Vec<_> = slopes.filter(|it| it.1.abs() > 0.002).collect();
@@ -59,7 +69,7 @@ fn the_gradient_is_the_slope_of_the_loss() {
     let is_wrong = |&&(index, &slope): &&(usize, &f32)| {
         let [above, below, _] = [1e-3, -2e-3, 1e-3].map(|step| {
             flat(&mut *model)[index] += step;
-            let loss = pass.forward(&model, &sample);
+            let loss = pass.forward(&model, sample);
             loss.value
                 + f64::from(POLICY_SHARE) * loss.policy
                 + f64::from(SWING_SHARE) * loss.swings
