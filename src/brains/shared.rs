@@ -20,12 +20,8 @@ where
     pub fn join(&mut self, team: &Self, threads: usize) {
         if threads <= MOST_SHARERS {
             self.0 = team.0.clone();
-        } else if !self.is_own() {
+        } else if Arc::strong_count(&self.0) > 1 {
             *self = Self::default();
         }
-    }
-
-    pub fn is_own(&self) -> bool {
-        Arc::strong_count(&self.0) == 1
     }
 }

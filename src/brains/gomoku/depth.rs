@@ -13,7 +13,7 @@ tunables! {
     three_cost = 10;
     defence_cost = 8;
     late_reduction = 7;
-    gap_reduction = 28;
+    gap_reduction = 30;
     cutoff_reduction = 14;
     pv_relief = 20;
     delaying_four_reduction = 16;

@@ -2,6 +2,7 @@
 
 mod blocker;
 mod candidates;
+mod context;
 mod depth;
 mod dive;
 mod field;
@@ -140,7 +141,6 @@ impl Brain for GomokuBrain {
     fn prepare(common: &mut Common, control: &Control) {
         common.proofs.begin_search(control);
         common.answers.fit(control.threads);
-        common.learned.age();
     }
 
     fn begin(
@@ -155,10 +155,6 @@ impl Brain for GomokuBrain {
             .answers
             .join(&common.answers, control.threads);
         tree.picker.history.join(&common.learned, control.threads);
-        // The team's has aged already.
-        if tree.picker.history.is_own() {
-            tree.picker.history.age();
-        }
         tree.set_root(Field::new(history.board()));
         self.solver = Solver::default();
         let (danger, mut candidates) = (tree.field.danger(), RankedList::new());

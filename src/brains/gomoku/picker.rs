@@ -158,10 +158,13 @@ impl Picker {
 
     #[inline(always)]
     pub fn learn(&mut self, moves: &Moves, field: &Field, depth: i32, best: Square) {
+        if let Danger::Four(_) = moves.danger {
+            return;
+        }
+        let ply = &mut self.plies[field.height()];
+        self.history
+            .reward(field, depth, best, &ply.list[..moves.used]);
         if moves.danger == Danger::None {
-            let ply = &mut self.plies[field.height()];
-            self.history
-                .reward(field, depth, best, &ply.list[..moves.used]);
             ply.killer = best;
         }
     }

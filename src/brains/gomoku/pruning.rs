@@ -24,7 +24,7 @@ tunables! {
     moves_linear = 20;
     moves_square = 3;
     /// How far a move's promise may lag the best before it is pruned.
-    gap_base = 238;
+    gap_base = 222;
     gap_linear = 82;
     /// What the main line and the root add to those.
     pv_moves = 32;

@@ -55,6 +55,8 @@ impl Tables {
 pub(super) struct Listing {
     pub squares: [SquareSet; 2],
     pub counts: [[u16; 16]; 2],
+    /// Of both sides' squares, with the threat on each.
+    pub key: u64,
 }
 
 impl Listing {
@@ -67,13 +69,16 @@ impl Listing {
         if (before | after) & LISTED == 0 {
             return;
         }
-        for side in 0..2 {
+        for (side, colour) in Colour::BOTH.into_iter().enumerate() {
             let (old, new) = (old.patterns[side], new.patterns[side]);
             let (was_listed, is_listed) =
                 (old.reaches(WEAKEST_LISTED), new.reaches(WEAKEST_LISTED));
             self.counts[side][old.threat_index()] -= u16::from(was_listed);
             self.counts[side][new.threat_index()] += u16::from(is_listed);
             self.squares[side].toggle_if(square, was_listed != is_listed);
+            let stone = square.key(colour);
+            let key = |pattern: Pattern| stone.rotate_left(pattern.threat_index() as u32);
+            self.key ^= (key(old) * u64::from(was_listed)) ^ (key(new) * u64::from(is_listed));
         }
     }
 }

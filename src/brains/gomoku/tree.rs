@@ -44,6 +44,8 @@ pub(crate) struct GomokuTree {
     /// The static score at each ply of the current line.
     evals: [i32; MAX_PLY + 1],
     pub(super) outlooks: [Outlook; MAX_PLY + 1],
+    /// [`GomokuTree::corrected_outlook`] until the next move or undo, since a node asks repeatedly.
+    corrected: Option<(i32, Outlook)>,
     /// The root's moves come from the driver, so the picker knows nothing about them.
     pub(super) root_standings: Box<[Standing; Square::COUNT]>,
 }
@@ -56,6 +58,7 @@ impl Default for GomokuTree {
             picker: Picker::default(),
             evals: [0; MAX_PLY + 1],
             outlooks: [Outlook::default(); MAX_PLY + 1],
+            corrected: None,
             root_standings: Box::new([Standing::default(); Square::COUNT]),
         }
     }
@@ -63,7 +66,7 @@ impl Default for GomokuTree {
 
 impl GomokuTree {
     pub fn set_root(&mut self, field: Box<Field>) {
-        self.field = field;
+        (self.field, self.corrected) = (field, None);
         self.evaluator.forget_root();
         self.outlooks[0] = self.evaluator.outlook(&mut self.field);
         self.evals[0] = self.outlooks[0].score();
@@ -98,9 +101,14 @@ impl GomokuTree {
     /// The network's answer, after its score as the search has learned to correct it.
     #[inline(always)]
     pub(super) fn corrected_outlook(&mut self) -> (i32, Outlook) {
-        let outlook = self.evaluator.outlook(&mut self.field);
+        if let Some(known) = self.corrected {
+            return known;
+        }
         let correction = self.picker.history.correction(&self.field);
-        (outlook.score() + correction, outlook)
+        let outlook = self.evaluator.outlook(&mut self.field);
+        *self
+            .corrected
+            .insert((outlook.score() + correction.of(outlook), outlook))
     }
 
     /// Blocks a four at the horizon, where a static score would mean nothing.
@@ -149,11 +157,13 @@ impl Tree for GomokuTree {
             .answers
             .prefetch(self.field.key_after(square));
         self.field.play(square);
+        self.corrected = None;
     }
 
     #[inline(always)]
     fn undo(&mut self, _: Square) {
         self.field.undo();
+        self.corrected = None;
     }
 
     #[inline(always)]
@@ -213,9 +223,8 @@ impl Tree for GomokuTree {
     #[inline(always)]
     fn correct(&mut self, node: &Node, score: i32) {
         if !self.field.enemy_has(Threat::Five) {
-            self.picker
-                .history
-                .correct(&self.field, node.depth, score - node.eval);
+            let correction = self.picker.history.correction(&self.field);
+            correction.learn(node.depth, score - node.eval);
         }
     }
 
