@@ -1,6 +1,7 @@
 //! Trains Gomoku's network.
 
 mod detour;
+mod distil;
 mod factors;
 mod fit;
 mod model;
@@ -21,6 +22,7 @@ use crate::{
     rules::{GameSpec, Move, Point, Position},
     search::Limits,
 };
+pub(crate) use distil::{Teacher, distil, play, study};
 use samples::Lesson;
 
 const OPENINGS_TO_CHOOSE_FROM: usize = 8;

@@ -36,8 +36,9 @@ pub(super) struct Sample {
     pub points: Box<[(Place, [u16; 10])]>,
     /// Those with a listed threat, and each side's threat there.
     pub threats: Box<[(Place, [u8; 2])]>,
-    /// The search's choice first. None if there is no choice to learn from.
-    pub candidates: Box<[Place]>,
+    /// Each with its chance of being the best move, the likeliest first. None if there is no
+    /// choice to learn from.
+    pub candidates: Box<[(Place, f32)]>,
     pub label: Label,
 }
 
@@ -46,7 +47,7 @@ pub(super) struct Sample {
 pub(super) struct Label {
     /// The expected result, from 0 to 1.
     pub target: f32,
-    /// The log-odds from the position's own search. A proof makes them infinite.
+    /// The log-odds from the position's own search, or from the teacher. A proof makes them infinite.
     pub searched: f32,
 }
 
@@ -62,7 +63,7 @@ impl Label {
 }
 
 impl Sample {
-    pub fn new(field: &Field, chosen: Square, label: Label) -> Sample {
+    pub fn new(field: &Field, label: Label, chance: impl Fn(Square) -> f32) -> Sample {
         let mover = field.turn();
         let place = |square: Square| Place {
             cell: site(square).cell,
@@ -76,10 +77,13 @@ impl Sample {
         }
         let threat = |&square: &Square| field.listed_threats(square).map(|it| (place(square), it));
         let mut candidates = Vec::with_capacity(squares.len());
-        field.for_each_candidate(&field.danger(), |square| candidates.push(square));
+        field.for_each_candidate(&field.danger(), |it| {
+            candidates.push((place(it), chance(it)))
+        });
         let is_choice = candidates.len() > 1 && label.searched > f32::NEG_INFINITY;
-        match candidates.iter().position(|&it| it == chosen) {
-            Some(index) if is_choice => candidates.swap(0, index),
+        let chances = candidates.iter().map(|it| it.1).enumerate();
+        match chances.max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((index, top)) if is_choice && top > 0.0 => candidates.swap(0, index),
             _ => candidates.clear(),
         }
         Sample {
@@ -88,7 +92,7 @@ impl Sample {
             size: field.size().into(),
             points: points[..].into(),
             threats: squares.iter().filter_map(threat).collect(),
-            candidates: candidates.into_iter().map(place).collect(),
+            candidates: candidates[..].into(),
             label,
         }
     }
@@ -159,7 +163,7 @@ impl Lesson {
         for (&square, &label) in searched.iter().zip(&self.labels) {
             // The search never evaluates a position that is decided or forced.
             if field.plain_result().is_none() && field.blocks().is_none_or(|it| it.len() > 1) {
-                samples.push(Sample::new(&field, square, label));
+                samples.push(Sample::new(&field, label, |it| f32::from(it == square)));
             }
             field.play(square);
         }
