@@ -3,7 +3,6 @@
 mod arena;
 mod bench;
 mod book;
-mod distil;
 mod gui;
 mod people;
 mod prove;
@@ -47,7 +46,6 @@ enum Command {
     Book(book::Args),
     Bench(bench::Args),
     Train(train::Args),
-    Distil(distil::Args),
 }
 
 #[derive(clap::Args)]
@@ -100,7 +98,6 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Book(args)) => book::run(args).map(|()| ExitCode::SUCCESS),
         Some(Command::Bench(args)) => bench::run(args).map(|()| ExitCode::SUCCESS),
         Some(Command::Train(args)) => train::run(args).map(|()| ExitCode::SUCCESS),
-        Some(Command::Distil(args)) => distil::run(args).map(|()| ExitCode::SUCCESS),
     };
     result.unwrap_or_else(|error| {
         // A reader such as `head` has seen enough.

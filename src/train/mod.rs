@@ -16,7 +16,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 pub(crate) use book::write_book;
 pub(crate) use games::{PlayedGame, read_games};
-pub(crate) use gomoku::{Teacher, distil, play, study};
 pub(crate) use selfplay::{SelfPlay, generate};
 
 use crate::{

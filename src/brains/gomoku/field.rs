@@ -49,7 +49,7 @@ impl Step {
 }
 
 pub(crate) struct Field {
-    pub stones: Stones,
+    pub(super) stones: Stones,
     spots: [Spot; Square::COUNT],
     pub(super) listing: Listing,
     pub(super) tables: Tables,

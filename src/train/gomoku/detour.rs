@@ -13,11 +13,11 @@ use crate::{
     rules::{Position, gomoku::Square},
 };
 
-pub(super) const MOST_PLIES: usize = 6;
+const MOST_PLIES: usize = 6;
 /// A search seldom tries more moves of a position than this.
-pub(super) const CHOICES: usize = 10;
+const CHOICES: usize = 10;
 /// The policy's temperatures for the side that leaves the game, and for the other.
-pub(super) const TEMPERATURES: [f32; 2] = [2.5, 0.6];
+const TEMPERATURES: [f32; 2] = [2.5, 0.6];
 
 /// `None` if it comes to a result that the patterns show.
 pub(super) fn detour(start: &Position, random: &mut fastrand::Rng) -> Option<Position> {
@@ -45,19 +45,15 @@ pub(super) fn likeliest(field: &mut Field, network: &mut Network, count: usize) 
     moves
 }
 
-/// The largest of log-odds with this noise is a draw from their softmax.
-pub(super) fn gumbel(random: &mut fastrand::Rng) -> f32 {
-    -(-random.f32().ln()).ln()
-}
-
 fn draw(
     field: &mut Field,
     network: &mut Network,
     temperature: f32,
     random: &mut fastrand::Rng,
 ) -> Option<Square> {
+    // The largest of log-odds with Gumbel noise is a draw from their softmax.
     let blurred = |it: &Ranked| {
-        let noise = gumbel(random) * temperature * PROMISE_SCALE;
+        let noise = -(-random.f32().ln()).ln() * temperature * PROMISE_SCALE;
         Ranked::new(it.square(), it.promise().saturating_add(noise as i32))
     };
     let choices = likeliest(field, network, CHOICES);

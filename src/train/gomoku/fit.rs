@@ -82,18 +82,6 @@ impl Learner {
         learner
     }
 
-    pub fn start_from(&mut self, weights: &Weights) {
-        self.model = Model::of(weights);
-        self.rows.start_from(self.model.rows.iter().copied());
-    }
-
-    /// Takes one step, at `pace` times the usual rate, and gives the loss before it.
-    pub fn learn(&mut self, batch: &[Sample], pace: f32) -> Loss {
-        let loss = self.pass_over(batch, true);
-        self.step(pace);
-        loss
-    }
-
     #[inline(always)]
     fn take_rows(&mut self) {
         for index in self.only_rows.clone().unwrap_or(0..ROWS) {
@@ -131,14 +119,17 @@ impl Learner {
     }
 
     fn step(&mut self, pace: f32) {
-        gather(&mut self.workers);
         vector::widest(
             #[inline(always)]
             || {
                 let mut slopes: [Layers; HEADS] = bytemuck::Zeroable::zeroed();
-                let Model { rows, heads } = &mut *self.workers[0].gradient;
-                drain_into(self.rows.gradient.as_flattened_mut(), flat(rows));
-                drain_into(flat(&mut slopes), flat(heads));
+                for Worker { gradient, .. } in &mut self.workers {
+                    drain_into(
+                        self.rows.gradient.as_flattened_mut(),
+                        flat(&mut gradient.rows),
+                    );
+                    drain_into(flat(&mut slopes), flat(&mut gradient.heads));
+                }
                 self.step_rows(ROW_RATE * pace);
                 if self.only_rows.is_none() {
                     self.step_layers(slopes, LAYER_RATE * pace);
@@ -201,20 +192,11 @@ fn drain_into(sums: &mut [f32], terms: &mut [f32]) {
     }
 }
 
-/// Moves all the workers' gradients into the first one's.
-fn gather(workers: &mut [Worker]) {
-    if workers.len() > 1 {
-        let (left, right) = workers.split_at_mut(workers.len() / 2);
-        rayon::join(|| gather(left), || gather(right));
-        drain_into(flat(&mut *left[0].gradient), flat(&mut *right[0].gradient));
-    }
-}
-
 fn samples(lessons: &[Lesson]) -> Vec<Sample> {
     lessons.par_iter().flat_map_iter(Lesson::samples).collect()
 }
 
-pub(super) fn describe(loss: Loss) -> String {
+fn describe(loss: Loss) -> String {
     let (positions, choices) = (loss.positions.max(1) as f64, loss.choices.max(1) as f64);
     format!(
         "value {:.4}, swings {:.4}, policy {:.4}, first choice {:.1}% on {} positions",
@@ -243,7 +225,8 @@ pub(super) fn fit(lessons: [Vec<Lesson>; 2], options: &FitOptions) -> Box<Weight
     random.shuffle(&mut held_out);
     let held_out = samples(&held_out[..held_out.len().min(games_at_a_time)]);
     if options.refine {
-        learner.start_from(weights());
+        learner.model = Model::of(weights());
+        learner.rows.start_from(learner.model.rows.iter().copied());
         // What the rules share would drift away from those that have no games here.
         learner.only_rows = own_rows(&fitted);
         if learner.only_rows.is_some() {
@@ -265,9 +248,9 @@ pub(super) fn fit(lessons: [Vec<Lesson>; 2], options: &FitOptions) -> Box<Weight
             random.shuffle(&mut samples);
             let games_a_batch = (games.len() * BATCH) as f32 / samples.len() as f32;
             for (index, batch) in samples.chunks(BATCH).enumerate() {
+                seen = seen + learner.pass_over(batch, true);
                 let games_done = bar.position() as f32 + index as f32 * games_a_batch;
-                let pace = options.pace() * schedule(games_done / all_games as f32);
-                seen = seen + learner.learn(batch, pace);
+                learner.step(options.pace() * schedule(games_done / all_games as f32));
             }
             bar.inc(games.len() as u64);
         }

@@ -1,7 +1,6 @@
 //! Trains Gomoku's network.
 
 mod detour;
-mod distil;
 mod factors;
 mod fit;
 mod model;
@@ -22,7 +21,6 @@ use crate::{
     rules::{GameSpec, Move, Point, Position},
     search::Limits,
 };
-pub(crate) use distil::{Teacher, distil, play, study};
 use samples::Lesson;
 
 const OPENINGS_TO_CHOOSE_FROM: usize = 8;

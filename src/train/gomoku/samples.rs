@@ -36,9 +36,8 @@ pub(super) struct Sample {
     pub points: Box<[(Place, [u16; 10])]>,
     /// Those with a listed threat, and each side's threat there.
     pub threats: Box<[(Place, [u8; 2])]>,
-    /// Each with its chance of being the best move, the likeliest first. None if there is no
-    /// choice to learn from.
-    pub candidates: Box<[(Place, f32)]>,
+    /// The search's choice first. None if there is no choice to learn from.
+    pub candidates: Box<[Place]>,
     pub label: Label,
 }
 
@@ -47,7 +46,7 @@ pub(super) struct Sample {
 pub(super) struct Label {
     /// The expected result, from 0 to 1.
     pub target: f32,
-    /// The log-odds from the position's own search, or from the teacher. A proof makes them infinite.
+    /// The log-odds from the position's own search. A proof makes them infinite.
     pub searched: f32,
 }
 
@@ -63,7 +62,7 @@ impl Label {
 }
 
 impl Sample {
-    pub fn new(field: &Field, label: Label, chance: impl Fn(Square) -> f32) -> Sample {
+    pub fn new(field: &Field, chosen: Square, label: Label) -> Sample {
         let mover = field.turn();
         let place = |square: Square| Place {
             cell: site(square).cell,
@@ -77,13 +76,10 @@ impl Sample {
         }
         let threat = |&square: &Square| field.listed_threats(square).map(|it| (place(square), it));
         let mut candidates = Vec::with_capacity(squares.len());
-        field.for_each_candidate(&field.danger(), |it| {
-            candidates.push((place(it), chance(it)))
-        });
+        field.for_each_candidate(&field.danger(), |square| candidates.push(square));
         let is_choice = candidates.len() > 1 && label.searched > f32::NEG_INFINITY;
-        let chances = candidates.iter().map(|it| it.1).enumerate();
-        match chances.max_by(|a, b| a.1.total_cmp(&b.1)) {
-            Some((index, top)) if is_choice && top > 0.0 => candidates.swap(0, index),
+        match candidates.iter().position(|&it| it == chosen) {
+            Some(index) if is_choice => candidates.swap(0, index),
             _ => candidates.clear(),
         }
         Sample {
@@ -92,7 +88,7 @@ impl Sample {
             size: field.size().into(),
             points: points[..].into(),
             threats: squares.iter().filter_map(threat).collect(),
-            candidates: candidates[..].into(),
+            candidates: candidates.into_iter().map(place).collect(),
             label,
         }
     }
@@ -163,7 +159,7 @@ impl Lesson {
         for (&square, &label) in searched.iter().zip(&self.labels) {
             // The search never evaluates a position that is decided or forced.
             if field.plain_result().is_none() && field.blocks().is_none_or(|it| it.len() > 1) {
-                samples.push(Sample::new(&field, label, |it| f32::from(it == square)));
+                samples.push(Sample::new(&field, square, label));
             }
             field.play(square);
         }

@@ -34,12 +34,7 @@ fn example(game: &str, moves: &str) -> (Box<Field>, Vec<Ranked>, Sample) {
         target: 0.9,
         searched: f32::INFINITY,
     };
-    let chance = |square| match candidates.iter().position(|it| it.square() == square) {
-        Some(0) => 0.7,
-        Some(1) => 0.3,
-        _ => 0.0,
-    };
-    let sample = Sample::new(&field, label, chance);
+    let sample = Sample::new(&field, candidates[0].square(), label);
     (field, candidates, sample)
 }
 

@@ -67,7 +67,7 @@ impl Pass {
             bytemuck::must_cast(pooled_slope);
         self.back_through_threats(model, sample, [threat_sum, threat_peak], gradient);
         self.back_through_maps(model, sample, [sums, peaks], gradient);
-        let candidates = sample.candidates.iter().map(|it| usize::from(it.0.cell));
+        let candidates = sample.candidates.iter().map(|it| usize::from(it.cell));
         for cell in candidates.chain(self.cells.iter().copied()) {
             (self.slopes.points[cell], self.slopes.neighbourhoods[cell]) = (ZERO, ZERO);
         }
@@ -86,14 +86,14 @@ impl Pass {
         let (mut taste_slope, mut first_slope) = ([ZERO; 3], [0.0; HIDDEN]);
         // The errors must still sum to 0, or all promises would grow together without end.
         let mut rivals = 0.0;
-        for (rank, (place, chance)) in sample.candidates.iter().enumerate().rev() {
+        for (rank, place) in sample.candidates.iter().enumerate().rev() {
             let share = self.shares[rank];
             let error = match rank {
                 0 => -rivals,
-                _ if share.max(*chance) < NEGLIGIBLE => continue,
-                _ => share - chance,
+                _ if share < NEGLIGIBLE => continue,
+                _ => share,
             };
-            rivals += error;
+            rivals += share;
             let (error, cell) = ([error * POLICY_SHARE; CHANNELS], usize::from(place.cell));
             for (slope, seen) in
                 taste_slope

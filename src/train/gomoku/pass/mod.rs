@@ -43,7 +43,7 @@ pub(super) struct Loss {
     pub swings: f64,
     pub choices: u64,
     pub policy: f64,
-    /// The choices in which the likeliest move was the most promising.
+    /// The choices in which the search's move was the most promising.
     pub hits: u64,
 }
 
@@ -184,7 +184,7 @@ impl Pass {
             return loss;
         }
         self.taste = bytemuck::must_cast(layer(&layers.policy, &layers.policy_bias, &self.first));
-        for (place, _) in &sample.candidates {
+        for place in &sample.candidates {
             let mut terms = ZERO;
             for (seen, taste) in self
                 .seen_from(model, place, READING_GATES)
@@ -198,16 +198,14 @@ impl Pass {
         let top = self.shares.iter().copied().fold(f32::MIN, f32::max);
         loss.hits = u64::from(self.shares[0] == top);
         // The floor keeps shares out of the subnormal range, where arithmetic is slow.
-        let mut lag = 0.0;
-        for (share, (_, chance)) in self.shares.iter_mut().zip(&sample.candidates) {
-            let gap = (top - *share).min(30.0);
-            (*share, lag) = ((-gap).exp(), lag + chance * gap);
-        }
+        self.shares
+            .iter_mut()
+            .for_each(|it| *it = (*it - top).max(-30.0).exp());
         let sum: f32 = self.shares.iter().sum();
         self.shares.iter_mut().for_each(|it| *it /= sum);
         Loss {
             choices: 1,
-            policy: f64::from(lag + sum.ln()),
+            policy: -f64::from(self.shares[0].ln()),
             ..loss
         }
     }
