@@ -124,6 +124,33 @@ fn refining_starts_from_the_built_in_weights() {
 }
 
 #[test]
+fn the_pace_and_kept_swings_each_change_a_refining_fit() {
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/training-1.games");
+    let out = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    let fit = |arguments: &str| {
+        train(&format!("{arguments} --threads 1"), &data, Some(&out))
+            .map(|_| fs::read(&out).unwrap())
+    };
+    let usual = fit("gomoku --refine --epochs 1").unwrap();
+    for (flag, is_same) in [
+        ("--pace 40", true),
+        ("--pace 20", false),
+        ("--keep-swings", false),
+    ] {
+        let weights = fit(&format!("gomoku --refine --epochs 1 {flag}")).unwrap();
+        assert_eq!(weights == usual, is_same, "{flag}");
+    }
+    for (arguments, cause) in [
+        ("gomoku --refine --pace 0", "1..=100"),
+        ("gomoku --keep-swings", "--refine"),
+        ("chengsan --refine --keep-swings", "only gomoku has swings"),
+    ] {
+        let error = fit(arguments).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn refining_on_caro_alone_leaves_what_the_other_rules_use() {
     let folder = tempfile::tempdir().unwrap();
     let (data, out) = (folder.path().join("games"), folder.path().join("weights"));

@@ -44,6 +44,12 @@ pub(super) struct Args {
     /// Start the fit from the built-in weights, and keep what they know (not for Reversi)
     #[arg(long, requires = "out")]
     refine: bool,
+    /// The size of a refining fit's steps, in percent of those of a fresh fit [default: 40]
+    #[arg(long, value_name = "PERCENT", requires = "refine", value_parser = clap::value_parser!(u8).range(1..=100))]
+    pace: Option<u8>,
+    /// In Gomoku, refine the value and the policy but keep the swings, to which the search is tuned
+    #[arg(long, requires = "refine")]
+    keep_swings: bool,
     /// Fit a chengsan rule to exact results, from the tables in this folder
     #[arg(long, value_name = "FOLDER", requires = "out")]
     tables: Option<PathBuf>,
@@ -65,6 +71,9 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     if args.detours > 0 && !matches!(spec, GameSpec::Gomoku { .. }) {
         bail!("only gomoku has detours");
+    }
+    if args.keep_swings && !matches!(spec, GameSpec::Gomoku { .. }) {
+        bail!("only gomoku has swings");
     }
     if args.refine && spec == GameSpec::Reversi {
         bail!("Reversi's weights are always fitted afresh: leave out --refine");
@@ -119,6 +128,8 @@ pub(super) fn run(args: Args) -> Result<()> {
             seed: args.seed,
             epochs: args.epochs,
             refine: args.refine,
+            pace: args.pace.map(|percent| f32::from(percent) / 100.0),
+            keep_swings: args.keep_swings,
             tables,
             branches: args.branches,
         },

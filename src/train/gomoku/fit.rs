@@ -196,6 +196,22 @@ fn samples(lessons: &[Lesson]) -> Vec<Sample> {
     lessons.par_iter().flat_map_iter(Lesson::samples).collect()
 }
 
+/// Has each sample teach the swings that `model` gives it.
+pub(super) fn keep_swings(model: &Model, samples: &mut [Sample]) {
+    samples.par_chunks_mut(BATCH).for_each(|samples| {
+        vector::widest(
+            #[inline(always)]
+            || {
+                let mut pass = Pass::default();
+                for sample in samples {
+                    pass.forward(model, sample);
+                    sample.swings = Some(pass.swings);
+                }
+            },
+        );
+    });
+}
+
 fn describe(loss: Loss) -> String {
     let (positions, choices) = (loss.positions.max(1) as f64, loss.choices.max(1) as f64);
     format!(
@@ -237,6 +253,7 @@ pub(super) fn fit(lessons: [Vec<Lesson>; 2], options: &FitOptions) -> Box<Weight
             describe(learner.pass_over(&held_out, false))
         );
     }
+    let kept = options.keep_swings.then(|| Model::of(weights()));
     let epochs = options.epochs.unwrap_or(EPOCHS);
     let all_games = u64::from(epochs) * fitted.len() as u64;
     let bar = progress_bar(all_games, "network");
@@ -245,6 +262,9 @@ pub(super) fn fit(lessons: [Vec<Lesson>; 2], options: &FitOptions) -> Box<Weight
         let mut seen = Loss::default();
         for games in fitted.chunks(games_at_a_time) {
             let mut samples = samples(games);
+            if let Some(model) = &kept {
+                keep_swings(model, &mut samples);
+            }
             random.shuffle(&mut samples);
             let games_a_batch = (games.len() * BATCH) as f32 / samples.len() as f32;
             for (index, batch) in samples.chunks(BATCH).enumerate() {

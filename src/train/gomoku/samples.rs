@@ -39,6 +39,8 @@ pub(super) struct Sample {
     /// The search's choice first. None if there is no choice to learn from.
     pub candidates: Box<[Place]>,
     pub label: Label,
+    /// The fall and the rise to learn, in place of what the label's search shows.
+    pub swings: Option<[f32; 2]>,
 }
 
 /// For the side to move.
@@ -90,6 +92,7 @@ impl Sample {
             threats: squares.iter().filter_map(threat).collect(),
             candidates: candidates.into_iter().map(place).collect(),
             label,
+            swings: None,
         }
     }
 }

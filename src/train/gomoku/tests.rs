@@ -2,7 +2,7 @@
 
 use super::{
     GomokuTrainer, ROOT_MOVES,
-    fit::Learner,
+    fit::{Learner, keep_swings},
     model::{BIASES, Model},
     pass::{POLICY_SHARE, Pass, SWING_SHARE},
     samples::{Label, Lesson, Sample},
@@ -79,6 +79,24 @@ fn assert_gradient_is_slope(sample: &Sample) {
     // A few steps straddle a rectifier's corner.
     let wrong = steep.iter().step_by(3).filter(is_wrong).count();
     assert!(wrong * 200 < steep.len(), "{wrong} of {}", steep.len() / 3);
+}
+
+#[test]
+fn kept_swings_pull_a_network_back_to_those_of_the_model() {
+    let (_, _, sample) = example("gomoku", "h8 i9 g9 i7 i8 j8 k9");
+    let (head, mut samples, mut model) = (sample.head, [sample], Model::of(weights()));
+    keep_swings(&model, &mut samples);
+    let slopes = |model: &Model| {
+        let (mut pass, mut gradient) = (Pass::default(), bytemuck::zeroed_box::<Model>());
+        pass.forward(model, &samples[0]);
+        pass.backward(model, &samples[0], &mut gradient);
+        gradient.heads[head].swings.map(|it| it.iter().sum::<f32>())
+    };
+    assert_eq!(slopes(&model), [0.0; 2]);
+    let [fall, rise] = &mut model.heads[head].swings;
+    (*fall, *rise) = (fall.map(|it| it + 0.1), rise.map(|it| it - 0.1));
+    let [fall, rise] = slopes(&model);
+    assert!(fall > 0.0 && rise < 0.0, "{fall} {rise}");
 }
 
 #[test]

@@ -32,6 +32,9 @@ pub(super) const SWING_SHARE: f32 = 0.05;
 const BEYOND: f32 = 0.1;
 /// A proof counts as a search that moved the log-odds this far.
 const LARGEST_SWING: f32 = 3.0;
+/// The slope of a given swing's loss for each unit of error, and its steepest.
+const SWING_STIFFNESS: f32 = 0.4;
+const STEEPEST: f32 = 0.5;
 const SHARES: [f32; 2] = [POOL_SHARE, PEAK_SHARE];
 const ZERO: Vector = [0.0; CHANNELS];
 
@@ -213,6 +216,10 @@ impl Pass {
     /// By how much each swing is too large, and the slope of its loss.
     #[inline(always)]
     fn swing_errors(&self, sample: &Sample) -> [(f32, f32); 2] {
+        if let Some([fall, rise]) = sample.swings {
+            return [self.swings[0] - fall, self.swings[1] - rise]
+                .map(|error| (error, (SWING_STIFFNESS * error).clamp(-STEEPEST, STEEPEST)));
+        }
         let rise = (sample.label.searched - self.log_odds).clamp(-LARGEST_SWING, LARGEST_SWING);
         [self.swings[0] + rise, self.swings[1] - rise]
             .map(|error| (error, BEYOND - f32::from(error < 0.0)))
