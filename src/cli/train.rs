@@ -44,9 +44,15 @@ pub(super) struct Args {
     /// Start the fit from the built-in weights, and keep what they know (not for Reversi)
     #[arg(long, requires = "out")]
     refine: bool,
-    /// The size of a refining fit's steps, in percent of those of a fresh fit [default: 40]
-    #[arg(long, value_name = "PERCENT", requires = "refine", value_parser = clap::value_parser!(u8).range(1..=100))]
-    pace: Option<u8>,
+    /// The size of a refining fit's steps, in percent of those of a fresh fit
+    #[arg(
+        long,
+        value_name = "PERCENT",
+        default_value_t = 40,
+        requires = "refine"
+    )]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=100))]
+    pace: u8,
     /// In Gomoku, refine the value and the policy but keep the swings, to which the search is tuned
     #[arg(long, requires = "refine")]
     keep_swings: bool,
@@ -128,7 +134,7 @@ pub(super) fn run(args: Args) -> Result<()> {
             seed: args.seed,
             epochs: args.epochs,
             refine: args.refine,
-            pace: args.pace.map(|percent| f32::from(percent) / 100.0),
+            pace: f32::from(if args.refine { args.pace } else { 100 }) / 100.0,
             keep_swings: args.keep_swings,
             tables,
             branches: args.branches,

@@ -30,21 +30,14 @@ pub(crate) struct FitOptions {
     pub epochs: Option<u32>,
     /// Whether to start from the weights that are built in.
     pub refine: bool,
-    /// The share of the usual learning rate, if the user chose one.
-    pub pace: Option<f32>,
+    /// The share of the usual learning rate.
+    pub pace: f32,
     /// Whether Gomoku's swings learn those of the built-in network, and not those of the games.
     pub keep_swings: bool,
     /// The mill games' tables, to take exact results from.
     pub tables: Option<Tables>,
     /// The quick games that branch from each played one, where there are tables.
     pub branches: usize,
-}
-
-impl FitOptions {
-    /// The share of the usual learning rate: weights that are nearly right need smaller steps.
-    fn pace(&self) -> f32 {
-        self.pace.unwrap_or(if self.refine { 0.4 } else { 1.0 })
-    }
 }
 
 /// What each game brings to training.

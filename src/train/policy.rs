@@ -54,7 +54,7 @@ pub(super) fn fit<const N: usize>(
                 }
             }
             table.step(
-                RATE * options.pace() * schedule(bar.position() as f32 / steps as f32),
+                RATE * options.pace * schedule(bar.position() as f32 / steps as f32),
                 DECAY,
             );
             bar.inc(1);

@@ -234,7 +234,7 @@ where
         for batch in fitted.chunks(design.batch) {
             learner.learn(
                 batch,
-                options.pace() * schedule(bar.position() as f32 / steps as f32),
+                options.pace * schedule(bar.position() as f32 / steps as f32),
                 design.row_rate,
             );
             bar.inc(1);

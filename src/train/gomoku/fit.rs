@@ -270,7 +270,7 @@ pub(super) fn fit(lessons: [Vec<Lesson>; 2], options: &FitOptions) -> Box<Weight
             for (index, batch) in samples.chunks(BATCH).enumerate() {
                 seen = seen + learner.pass_over(batch, true);
                 let games_done = bar.position() as f32 + index as f32 * games_a_batch;
-                learner.step(options.pace() * schedule(games_done / all_games as f32));
+                learner.step(options.pace * schedule(games_done / all_games as f32));
             }
             bar.inc(games.len() as u64);
         }

@@ -38,7 +38,8 @@ const STEEPEST: f32 = 0.5;
 const SHARES: [f32; 2] = [POOL_SHARE, PEAK_SHARE];
 const ZERO: Vector = [0.0; CHANNELS];
 
-/// Summed over positions. The swings' is a quantile loss, and the others are cross-entropies.
+/// Summed over positions. The value's and the policy's are cross-entropies. The swings' is a
+/// quantile loss, or a squared error where a sample gives them.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Loss {
     pub positions: u64,
